@@ -5,11 +5,18 @@ mod doors;
 mod games;
 mod house;
 mod http;
+mod mail;
 mod moves;
+mod outbox;
 mod peer;
+mod pictures;
+mod post;
 mod process;
 mod stock;
+mod table;
 mod timings;
+
+use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
@@ -32,6 +39,12 @@ pub struct Args {
     /// How many games are stored, for `cold`
     #[arg(long, default_value_t = 1_000_000)]
     stored: usize,
+    /// For `cold`: keep the stored games in this folder, or use those that are there
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
+    /// How many mails are waiting, for `outbox`
+    #[arg(long, default_value_t = 100_000)]
+    letters: usize,
     /// Seed of the random games; by default, a new one
     #[arg(long, default_value_t = rand::random())]
     seed: u64,
@@ -44,16 +57,22 @@ pub struct Args {
 enum Benchmark {
     /// Durable moves through the API, with 1 and 64 games at once
     Moves,
-    /// Moves to games that are in no cache, among many stored
+    /// Moves to games that are in no cache, among many stored; on PostgreSQL if --postgres is given
     Cold,
     /// Moves with 10,000 idle event streams open
     Streams,
     /// Two nodes against one; needs --postgres
     Nodes,
-    /// Each game through the API, the pages and the command line, early and late
+    /// Each game through the API, the pages, mail and the command line, early and late
     Doors,
     /// The house player's answers, and people's moves while it thinks
     House,
+    /// Games played by mail, one at a time and 32 at once
+    Mail,
+    /// Sending a full outbox
+    Outbox,
+    /// Drawing a board
+    Pictures,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -67,6 +86,9 @@ async fn main() -> Result<()> {
             Benchmark::Streams => moves::with_idle_streams(&args).await?,
             Benchmark::Doors => doors::measure(&args).await?,
             Benchmark::House => house::measure(&args).await?,
+            Benchmark::Mail => mail::measure().await?,
+            Benchmark::Outbox => outbox::measure(&args).await?,
+            Benchmark::Pictures => pictures::measure()?,
             Benchmark::Nodes => moves::two_nodes(&args).await?,
         }
     }

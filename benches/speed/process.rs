@@ -1,6 +1,7 @@
 //! The servers under test, as processes.
 
 use std::{
+    io::Write,
     net::TcpListener,
     path::Path,
     process::{Child, Command, Stdio},
@@ -12,6 +13,8 @@ use tempfile::TempDir;
 
 use crate::{Result, http};
 
+const SEALPOST: &str = env!("CARGO_BIN_EXE_sealpost");
+
 pub struct Process {
     child: Child,
     pub port: u16,
@@ -20,12 +23,17 @@ pub struct Process {
 
 impl Process {
     pub async fn sealpost(data: &Path, database: Option<&str>) -> Result<Self> {
+        let database = database.map(|url| format!("--database-url={url}"));
+        Self::sealpost_with(data, database.as_slice()).await
+    }
+
+    pub async fn sealpost_with(data: &Path, options: &[String]) -> Result<Self> {
         Self::start(|port| {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_sealpost"));
+            let mut command = Command::new(SEALPOST);
             command
                 .args(["--rate-limits=off", &format!("--listen=127.0.0.1:{port}"), "--data"])
-                .arg(data);
-            command.args(database.map(|url| format!("--database-url={url}")));
+                .arg(data)
+                .args(options);
             command
         })
         .await
@@ -44,7 +52,7 @@ impl Process {
     }
 
     async fn start(command: impl FnOnce(u16) -> Command) -> Result<Self> {
-        let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
+        let port = free_port()?;
         let began = Instant::now();
         let child = command(port).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let mut process = Self { child, port, start_up: Duration::ZERO };
@@ -64,13 +72,22 @@ impl Process {
 
     /// The most memory that it has had resident, as Linux reports it.
     pub fn peak_megabytes(&self) -> Option<f64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        let kibibytes = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))?
+        Some(self.figure("status", "VmHWM:")? * 1024.0 / 1e6)
+    }
+
+    /// What it has read that the system had not cached.
+    pub fn bytes_read_from_disk(&self) -> Option<f64> {
+        self.figure("io", "read_bytes:")
+    }
+
+    fn figure(&self, file: &str, name: &str) -> Option<f64> {
+        let text = std::fs::read_to_string(format!("/proc/{}/{file}", self.child.id())).ok()?;
+        text.lines()
+            .find_map(|line| line.strip_prefix(name))?
             .split_whitespace()
-            .next()?;
-        Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+            .next()?
+            .parse()
+            .ok()
     }
 }
 
@@ -79,6 +96,19 @@ impl Drop for Process {
         self.child.kill().ok();
         self.child.wait().ok();
     }
+}
+
+/// Runs the command line to its end, with `home` as the client's folder.
+pub fn run_command(home: &Path, args: &[&str], input: &str) -> Result<()> {
+    let mut command = Command::new(SEALPOST);
+    command.args(args).env("SEALPOST_HOME", home).stdin(Stdio::piped()).stdout(Stdio::null());
+    let mut child = command.spawn()?;
+    child.stdin.take().ok_or("no input")?.write_all(input.as_bytes())?;
+    if child.wait()?.success() { Ok(()) } else { Err(format!("sealpost {args:?} failed").into()) }
+}
+
+pub fn free_port() -> Result<u16> {
+    Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }
 
 /// A folder on the disk that holds the build. The system's temporary folder may be in memory, where

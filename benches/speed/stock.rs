@@ -1,12 +1,14 @@
 //! Fills a SQLite database with very many games, by copying a few that were really played.
 
-use std::path::Path;
+use std::{path::Path, time::Instant};
 
-use rand::rngs::StdRng;
+use futures_util::future::try_join_all;
+use rand::{rngs::StdRng, seq::SliceRandom};
 use sealpost::{
     moderator::Keys,
     seal::{GameId, Opening, Salt, Seat, SlipName},
 };
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sqlx::{ConnectOptions, Connection as _, QueryBuilder, sqlite::SqliteConnectOptions};
 
@@ -14,26 +16,68 @@ use crate::{
     Result,
     games::random_chess,
     http::{Connection, bearer, text},
-    moves::sign_up,
+    moves::{AT_ONCE, sign_up},
     process::Process,
+    timings::Timings,
 };
 
-pub const MOVES_IN: usize = 40;
+const MOVES_IN: usize = 40;
+const LIST: &str = "stock.json";
 const PLAYED: usize = 100;
 pub const GAMES_OF_A_PLAYER: usize = 1000;
 
 /// A stored game in which White is to move.
+#[derive(Serialize, Deserialize)]
 pub struct Stocked {
-    pub id: GameId,
-    pub white: usize,
-    pub played: usize,
+    id: GameId,
+    white: usize,
+    played: usize,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Stock {
+    pub count: usize,
+    /// Those that have had no move since, in random order.
     pub games: Vec<Stocked>,
     pub tokens: Vec<String>,
     /// The next move of each game that was played.
-    pub next_moves: Vec<String>,
+    next_moves: Vec<String>,
+}
+
+impl Stock {
+    pub fn kept_in(data: &Path) -> Option<Result<Self>> {
+        let list = std::fs::read(data.join(LIST)).ok()?;
+        Some(serde_json::from_slice(&list).map_err(Into::into))
+    }
+
+    /// Up to `count` games to move in, which a later run on the same folder will not be given.
+    pub fn take(&mut self, count: usize, data: &Path) -> Result<Vec<Stocked>> {
+        if self.games.is_empty() {
+            return Err("every kept game has had its move. Delete the folder".into());
+        }
+        let taken = self.games.split_off(self.games.len().saturating_sub(count));
+        std::fs::write(data.join(LIST), serde_json::to_vec(self)?)?;
+        Ok(taken)
+    }
+
+    /// Makes one move in each of `games`.
+    pub async fn play(&self, server: &Process, games: &[Stocked]) -> Result<Timings> {
+        let play = async |games: &[Stocked]| -> Result<Vec<_>> {
+            let (mut connection, mut each) = (Connection::open(server.port).await?, Vec::new());
+            for Stocked { id, white, played } in games {
+                let request = format!("POST /api/v1/games/{id}/commands");
+                let body =
+                    format!(r#"{{"turn":{MOVES_IN},"text":"{}"}}"#, self.next_moves[*played]);
+                let sent = Instant::now();
+                connection.call(&request, &bearer(&self.tokens[*white]), &body).await?;
+                each.push(sent.elapsed());
+            }
+            Ok(each)
+        };
+        let began = Instant::now();
+        let each = try_join_all(games.chunks(games.len().div_ceil(AT_ONCE)).map(play)).await?;
+        Ok(Timings { each: each.concat(), wall: began.elapsed() })
+    }
 }
 
 /// Each copy gets its own id, players, salts and commitments, so it is a sound game. Parts go in
@@ -50,7 +94,7 @@ const COPY: &str = "
     INSERT INTO held SELECT id, 'white/agent', sealed_white FROM copies UNION ALL SELECT id, 'black/agent', sealed_black FROM copies;
     INSERT INTO timers SELECT c.id, due_at, rung_at FROM copies c CROSS JOIN timers t ON t.game_id = c.original;";
 
-pub async fn stock(data: &Path, count: usize, rng: &mut StdRng) -> Result<Stock> {
+pub async fn make_stock(data: &Path, count: usize, rng: &mut StdRng) -> Result<Stock> {
     let server = Process::sealpost(data, None).await?;
     let mut api = Connection::open(server.port).await?;
     let mut players = Vec::new();
@@ -90,7 +134,7 @@ pub async fn stock(data: &Path, count: usize, rng: &mut StdRng) -> Result<Stock>
         white: number % players.len(),
         played: number % PLAYED,
     };
-    let games: Vec<Stocked> = (0..count).map(stocked).collect();
+    let mut games: Vec<Stocked> = (0..count).map(stocked).collect();
     for chunk in games.chunks(1000) {
         let mut insert = QueryBuilder::new("INSERT INTO copies ");
         insert.push_values(chunk, |mut row, &Stocked { id, white, played }| {
@@ -114,5 +158,18 @@ pub async fn stock(data: &Path, count: usize, rng: &mut StdRng) -> Result<Stock>
     sqlx::raw_sql(COPY).execute(&mut database).await?;
     database.close().await?;
     std::fs::File::open(data.join("sealpost.db"))?.sync_all()?;
-    Ok(Stock { games, tokens: players.into_iter().map(|(_, token)| token).collect(), next_moves })
+    games.shuffle(rng);
+    let tokens = players.into_iter().map(|(_, token)| token).collect();
+    Ok(Stock { count, games, tokens, next_moves })
+}
+
+/// Gives every player a confirmed address, and lists them.
+pub async fn give_addresses(data: &Path) -> Result<Vec<String>> {
+    const GIVE: &str = "INSERT INTO addresses
+        SELECT handle || '@example.org', id, 1, 1, 'on' FROM players WHERE id > 1 RETURNING email";
+    let mut database =
+        SqliteConnectOptions::new().filename(data.join("sealpost.db")).connect().await?;
+    let addresses = sqlx::query_scalar(GIVE).fetch_all(&mut database).await?;
+    database.close().await?;
+    Ok(addresses)
 }

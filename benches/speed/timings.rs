@@ -1,6 +1,6 @@
 //! Latencies, and the rows of a table.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 #[derive(Default)]
 pub struct Timings {
@@ -10,6 +10,16 @@ pub struct Timings {
 }
 
 impl Timings {
+    pub fn of(times: usize, mut work: impl FnMut()) -> Self {
+        let time = |_| {
+            let began = Instant::now();
+            work();
+            began.elapsed()
+        };
+        let each: Vec<Duration> = (0..times).map(time).collect();
+        Self { wall: each.iter().sum(), each }
+    }
+
     pub fn per_second(&self) -> f64 {
         self.each.len() as f64 / self.wall.as_secs_f64()
     }
