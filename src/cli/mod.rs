@@ -20,6 +20,7 @@ use std::{
 use clap::{Parser, Subcommand};
 pub use serve::{ServeArgs, Server};
 pub use storage::StorageArgs;
+use tokio::runtime::Builder;
 
 use crate::{audit::printable, moderator};
 
@@ -81,11 +82,11 @@ impl From<moderator::Error> for Failure {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    use_ring_for_tls();
+    let serve = |args| run_on(Builder::new_multi_thread(), serve::run(args));
     // Status 1 is the audit's word for an unsound record, so it fails with 2.
     let (outcome, on_failure) = match cli.command {
-        None => (block_on(serve::run(cli.serve)), 1),
-        Some(Command::Serve(args)) => (block_on(serve::run(*args)), 1),
+        None => (serve(cli.serve), 1),
+        Some(Command::Serve(args)) => (serve(*args), 1),
         Some(Command::CheckMail(args)) => (block_on(mail::check(*args)), 1),
         Some(Command::Audit(args)) => (audit::run(args), 2),
         Some(Command::Seal(args)) => (face_to_face::seal(args), 1),
@@ -105,19 +106,16 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// rustls must be told its cryptography once in a process, before any TLS client is made.
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but builds with a C compiler alone"
-)]
-pub fn use_ring_for_tls() {
-    rustls::crypto::ring::default_provider().install_default().ok();
+fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    run_on(Builder::new_current_thread(), work)
 }
 
-fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    tokio::runtime::Runtime::new()
-        .map_err(|error| Failure(format!("cannot start threads: {error}")))?
-        .block_on(work)
+fn run_on<T>(
+    mut threads: Builder,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    let runtime = threads.enable_all().build();
+    runtime.map_err(|error| Failure(format!("cannot start threads: {error}")))?.block_on(work)
 }
 
 /// Writes to standard output. A reader that has gone, as `head` does, is not an error.
@@ -127,9 +125,11 @@ fn print(text: impl fmt::Display) {
 
 /// Prints lines that may hold a server's or a player's text.
 fn print_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) {
-    for line in lines.into_iter() {
-        print(format_args!("{}\n", printable(line.as_ref())));
+    let mut text = String::new();
+    for line in lines {
+        text.extend([&printable(line.as_ref()), "\n"]);
     }
+    print(text);
 }
 
 /// Asks at the terminal for one line, or reads all that is piped in.

@@ -4,6 +4,7 @@ use std::{fmt::Debug, io, path::Path, sync::Arc};
 
 use rustls::{
     ClientConfig, ServerConfig,
+    crypto::aws_lc_rs,
     pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
 };
 use rustls_platform_verifier::ConfigVerifierExt;
@@ -23,12 +24,7 @@ pub fn acceptor(certificate: &Path, key: &Path) -> Result<TlsAcceptor, String> {
     )?;
     let key = PrivateKeyDer::from_pem_file(key)
         .map_err(|error| format!("cannot read a private key from {}: {error}", key.display()))?;
-    #[expect(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but the rest of the crate uses it"
-    )]
-    let provider = rustls::crypto::ring::default_provider();
-    let config = ServerConfig::builder_with_provider(provider.into())
+    let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
         .map_err(|error| format!("cannot use {} with its key: {error}", certificate.display()))?;

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
+use aws_lc_rs::{aead, hmac};
 use data_encoding::{BASE64, HEXLOWER};
-use ring::{aead, hmac};
 
 use crate::{record::Signer, seal::Malformed};
 

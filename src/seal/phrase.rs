@@ -17,8 +17,8 @@
 
 use std::{fmt, str::FromStr, sync::LazyLock};
 
+use aws_lc_rs::hmac;
 use data_encoding::{Encoding, HEXLOWER, Specification};
-use ring::hmac;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{

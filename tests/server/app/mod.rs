@@ -107,7 +107,6 @@ impl TestApp {
     }
 
     async fn start(storage: Storage, args: Vec<String>, clock: Clock, listen: &str) -> Self {
-        sealpost::cli::use_ring_for_tls();
         let all =
             [vec!["sealpost".into(), format!("--listen={listen}")], storage.args(), args.clone()]
                 .concat();

@@ -11,8 +11,8 @@ mod relay;
 mod rules;
 mod terminal;
 
+use aws_lc_rs::hmac;
 use jiff::SignedDuration;
-use ring::hmac;
 use sealpost::{
     record::{Chain, Closing, Signer},
     seal::{Opening, Salt},

@@ -69,7 +69,6 @@ impl Node {
 
     /// Returns once it is ready.
     pub fn run(mut command: Command) -> Self {
-        sealpost::cli::use_ring_for_tls();
         let log = NamedTempFile::new().unwrap();
         let mut child =
             command.stdout(Stdio::piped()).stderr(log.reopen().unwrap()).spawn().unwrap();
