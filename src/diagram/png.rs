@@ -48,8 +48,8 @@ fn encode(pixels: &[u8], side: u32) -> Result<Vec<u8>, EncodingError> {
     let mut encoder = Encoder::new(&mut png, side, side);
     encoder.set_color(ColorType::Indexed);
     encoder.set_palette(PALETTE.as_flattened());
-    // Tiles repeat exactly, which deflate finds by itself and a filter would only disguise.
-    encoder.set_filter(Filter::NoFilter);
+    // Most pixels are the same as the one above, so this leaves long runs, which deflate quickly.
+    encoder.set_filter(Filter::Up);
     encoder.set_deflate_compression(DeflateCompression::Level(2));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels)?;
