@@ -12,7 +12,6 @@ use crate::{
     table::{PlayerId, Status, Table},
 };
 
-const MAX_STREAMS: usize = 50_000;
 const MAX_STREAMS_OF_ONE_PLAYER: usize = 200;
 /// A listener that falls this far behind is dropped, and looks again when it reconnects.
 const MAX_UNREAD: usize = 1024;
@@ -134,7 +133,7 @@ impl Moderator {
         let is_greedy = self.config.rate_limits
             && matches!(topic, Topic::Player(_))
             && same >= MAX_STREAMS_OF_ONE_PLAYER;
-        if is_greedy || listeners.count >= MAX_STREAMS {
+        if is_greedy {
             return Err(Error::TooMany {
                 why: "Too many event streams are open.",
                 retry_after: Duration::from_secs(30),

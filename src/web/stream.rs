@@ -17,7 +17,8 @@ const KEEP_ALIVE: Duration = Duration::from_secs(45);
 pub fn events(subscription: Subscription) -> Response {
     let updates = stream::unfold(subscription, |mut subscription| async {
         let update = subscription.next().await?;
-        Some((Event::default().json_data(update), subscription))
+        let event = serde_json::to_string(&update).map(|json| Event::default().data(json));
+        Some((event, subscription))
     });
     let events = stream::iter([Ok(Event::default().comment("listening"))]).chain(updates);
     (

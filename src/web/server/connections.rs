@@ -1,11 +1,19 @@
 //! Accepting connections, within limits. `axum::serve` sets none: it gives hyper no timer, so a
 //! client that says nothing keeps its connection for ever.
 
-use std::{net::SocketAddr, pin::pin, sync::Arc, time::Duration};
+use std::{
+    future::{pending, poll_fn},
+    net::SocketAddr,
+    pin::pin,
+    sync::Arc,
+    task::Poll,
+    time::Duration,
+};
 
 use axum::{Router, extract::ConnectInfo};
+use futures_util::FutureExt;
 use hyper::{
-    Request,
+    Method, Request,
     body::Incoming,
     server::conn::http1,
     service::{Service, service_fn},
@@ -14,11 +22,14 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use parking_lot::Mutex;
 use tokio::{
     net::{TcpListener, TcpStream},
     sync::Semaphore,
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{feed::Feed, streams::is_stream};
 
 const MAX_CONNECTIONS: u64 = 60_000;
 /// Open files that are kept for the database and for mail, however many clients there are.
@@ -45,10 +56,10 @@ pub async fn serve(
     let accept = async {
         while let Ok(place) = room.clone().acquire_owned().await {
             match listener.accept().await {
-                Ok((stream, peer)) => {
-                    let served = converse(stream, peer, routes.clone(), stopping.child_token());
+                Ok((socket, peer)) => {
+                    let (routes, stopping) = (routes.clone(), stopping.child_token());
                     open.spawn(async move {
-                        served.await;
+                        converse(socket, peer, routes, stopping).await;
                         drop(place);
                     });
                 }
@@ -66,31 +77,61 @@ pub async fn serve(
 }
 
 async fn converse(
-    stream: TcpStream,
+    mut socket: TcpStream,
     peer: SocketAddr,
     routes: Router,
     stopping: CancellationToken,
 ) {
-    stream.set_nodelay(true).ok();
+    socket.set_nodelay(true).ok();
     // Drops a client that has vanished, or that never reads its answer.
     #[cfg(target_os = "linux")]
-    socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(Duration::from_secs(120))).ok();
+    socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(120))).ok();
 
-    let routes = TowerToHyperService::new(routes);
+    // Boxed, so that its memory is given back while a feed goes on.
+    if let Some(feed) = Box::pin(answer(&mut socket, peer, routes, stopping)).await {
+        feed.send(&mut socket).await;
+    }
+}
+
+/// Answers requests until the connection ends, or one of them begins an event stream.
+async fn answer(
+    socket: &mut TcpStream,
+    peer: SocketAddr,
+    routes: Router,
+    stopping: CancellationToken,
+) -> Option<Feed> {
+    let (routes, feed) = (TowerToHyperService::new(routes), &Mutex::new(None));
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
-        routes.call(request)
+        let (is_get, version) = (request.method() == Method::GET, request.version());
+        let response = routes.call(request);
+        async move {
+            match response.await {
+                Ok(response) if is_get && is_stream(&response) => {
+                    *feed.lock() = Some(Feed::new(version, response));
+                    pending().await
+                }
+                other => other,
+            }
+        }
     });
     let mut connection = pin!(
         http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)
             .max_header_size(MAX_HEAD)
-            .serve_connection(TokioIo::new(stream), service)
+            .serve_connection(TokioIo::new(socket), service)
     );
-    // How a connection ends is its client's affair, and not worth a line of the log.
-    if stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
-        connection.as_mut().graceful_shutdown();
-        connection.await.ok();
-    }
+    let mut stopped = pin!(stopping.cancelled().fuse());
+    poll_fn(|context| {
+        if stopped.as_mut().poll(context).is_ready() {
+            connection.as_mut().graceful_shutdown();
+        }
+        // How a connection ends is its client's affair, and not worth a line of the log.
+        match (connection.as_mut().poll(context), feed.lock().take()) {
+            (Poll::Pending, None) => Poll::Pending,
+            (_, feed) => Poll::Ready(feed),
+        }
+    })
+    .await
 }

@@ -1,6 +1,7 @@
 //! Serving HTTP for years: what surrounds every door's requests, and what the operator sees of them.
 
 mod connections;
+mod feed;
 mod health;
 mod metrics;
 mod requests;

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::web::ClientAddress;
 
+const MAX_STREAMS: usize = 50_000;
 const MAX_OF_ONE_CLIENT: usize = 1000;
 
 pub(super) struct Streams {
@@ -28,15 +29,14 @@ struct Place(Arc<Streams>, ClientAddress);
 impl Streams {
     /// A tenth of the `connections` is kept for moves.
     pub fn new(connections: usize, rate_limits: bool) -> Self {
-        let most = connections - connections / 10;
+        let most = MAX_STREAMS.min(connections - connections / 10);
         let most_of_one = if rate_limits { MAX_OF_ONE_CLIENT.min(most / 2) } else { most };
         Self { most, most_of_one, open: Mutex::default() }
     }
 
     /// The response, unless it is an event stream for which there is no room.
     pub fn admit(self: &Arc<Self>, client: ClientAddress, response: Response) -> Option<Response> {
-        let kind = response.headers().get(header::CONTENT_TYPE);
-        if kind.is_none_or(|kind| kind != "text/event-stream") {
+        if !is_stream(&response) {
             return Some(response);
         }
         let mut open = self.open.lock();
@@ -53,6 +53,10 @@ impl Streams {
             }))
         }))
     }
+}
+
+pub(super) fn is_stream(response: &Response) -> bool {
+    response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "text/event-stream")
 }
 
 impl Drop for Place {
