@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::{Refusal, either};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(
     untagged,
     expecting = "an option is text, a whole number, true or false, or a list of text"
@@ -37,7 +37,7 @@ impl std::fmt::Display for OptionValue {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Options(pub BTreeMap<SmolStr, OptionValue>);
 

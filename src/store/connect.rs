@@ -10,7 +10,11 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous},
 };
 
-use super::{Pool, Store, StoreError, fetch, loader::Loader, writer::Queue};
+use super::{
+    Pool, Store, StoreError, fetch,
+    loader::{self, Loader},
+    writer::Queue,
+};
 
 pub(super) static MIGRATIONS: Migrator = sqlx::migrate!();
 
@@ -65,9 +69,15 @@ impl Location {
                     .synchronous(SqliteSynchronous::Full)
                     // The log grows while a backup runs, and would otherwise stay that large.
                     .pragma("journal_size_limit", (64 << 20).to_string())
+                    // Each commit empties a reader's cache, so a large one is only slower to fill.
+                    .pragma("cache_size", if reads { "100" } else { "500" })
                     .busy_timeout(PATIENCE)
                     .disable_statement_logging();
-                Ok(Pool::Sqlite(pool(if reads { 3 } else { 1 }).connect_with(options).await?))
+                Ok(Pool::Sqlite(
+                    pool(if reads { loader::AT_ONCE as u32 + 1 } else { 1 })
+                        .connect_with(options)
+                        .await?,
+                ))
             }
             Self::Postgres(url) => {
                 let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();

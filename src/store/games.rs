@@ -9,15 +9,19 @@ use crate::{
     table::{PlayerId, Sitter, Table},
 };
 
-/// A tail longer than this becomes a part. It is under the size at which PostgreSQL moves a value
+/// A tail longer than this moves to a part. It is under the size at which PostgreSQL moves a value
 /// out of its row.
 const MAX_TAIL: usize = 1400;
+/// Tails are added to the last part while it stays within this, which is two of SQLite's pages.
+/// Months lie between a game's parts, so each is another place on the disk to be read.
+const MAX_PART: usize = 8000;
 
 /// What must be known of a stored game to change it.
 #[derive(Clone, Default)]
 pub struct GameRow {
     pub version: i64,
     pub(super) tail: String,
+    pub(super) last_part: Option<Part>,
     pub timer: Option<Timer>,
     /// The seats whose players have an address.
     pub reachable: Seats,
@@ -28,6 +32,13 @@ impl GameRow {
     pub fn new(reachable: Seats) -> Self {
         Self { reachable, ..Self::default() }
     }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    /// The game's version when the part was begun, which names it.
+    pub version: i64,
+    pub bytes: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,15 +60,15 @@ impl Change {
                 result = excluded.result, tail = excluded.tail
             WHERE games.version + 1 = excluded.version",
         );
-        static PART: Write = Write::guarded(
-            Conflict::MovedOn,
-            "INSERT INTO record_parts VALUES {rows} ON CONFLICT DO NOTHING",
+        static PART: Write = Write::plain(
+            "INSERT INTO record_parts VALUES {rows}
+            ON CONFLICT (game_id, version) DO UPDATE SET lines = record_parts.lines || excluded.lines",
         );
 
         let (id, fold, version) = (table.id(), table.fold(), row.version + 1);
-        let (mut tail, mut part) = ([&row.tail, lines].concat(), None);
+        let (mut tail, mut moved) = ([&row.tail, lines].concat(), None);
         if tail.len() > MAX_TAIL {
-            part = Some(std::mem::take(&mut tail));
+            moved = Some(std::mem::take(&mut tail));
         }
         let header = fold.header();
         let result = fold
@@ -80,10 +91,14 @@ impl Change {
                 tail.as_str(),
             ],
         );
-        if let Some(part) = part {
-            self.push(&PART, args![id, version, part]);
+        let mut last_part = row.last_part;
+        if let Some(lines) = moved {
+            let with_room = last_part.filter(|part| part.bytes + lines.len() <= MAX_PART);
+            let part = last_part.insert(with_room.unwrap_or(Part { version, bytes: 0 }));
+            part.bytes += lines.len();
+            self.push(&PART, args![id, part.version, lines]);
         }
-        GameRow { version, tail, timer: row.timer, reachable: row.reachable }
+        GameRow { version, tail, last_part, timer: row.timer, reachable: row.reachable }
     }
 
     pub fn add_seat(&mut self, game: GameId, seat: Seat, sitter: &Sitter) {

@@ -5,9 +5,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use jiff::Timestamp;
 use sqlx::AssertSqlSafe;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
-use super::{GameRow, Pool, Store, StoreError, Timer, Value, fetch, value::seat};
+use super::{GameRow, Pool, Store, StoreError, Timer, Value, fetch, games::Part, value::seat};
 use crate::{
     seal::{GameId, Seat},
     table::{PlayerId, Sitter, clock::Pause},
@@ -15,6 +15,8 @@ use crate::{
 
 /// Statements take a power of two of games, up to this, so that few need to be prepared.
 const MAX_GAMES: usize = 32;
+/// Statements under way together, so that one which waits for the disk does not hold up the rest.
+pub(super) const AT_ONCE: usize = 3;
 
 /// Each row is a game's place in the list, a kind, and whatever that kind holds. `CROSS JOIN` keeps
 /// SQLite to this order of tables.
@@ -58,22 +60,30 @@ impl Loader {
         tokio::spawn(async move {
             let statements: Vec<Arc<str>> =
                 (0..=MAX_GAMES.ilog2()).map(|power| statement(1 << power)).collect();
-            let mut waiting = Vec::new();
-            while receiver.recv_many(&mut waiting, MAX_GAMES).await > 0 {
-                let size = waiting.len().next_power_of_two();
-                let mut ids: Vec<Value> = waiting.iter().map(|&(id, _)| id.into()).collect();
-                ids.resize(size, "".into());
-                let sql = AssertSqlSafe(statements[size.ilog2() as usize].clone());
-                let mut games = vec![Vec::new(); waiting.len()];
-                let read = fetch::<Piece>(&pool, sql, ids).await.map(|pieces| {
-                    pieces.into_iter().for_each(|piece| games[piece.0 as usize].push(piece));
-                });
-                for ((_, reply), pieces) in waiting.drain(..).zip(games) {
-                    reply.send(read.clone().map(|()| pieces)).ok();
+            let turns = Arc::new(Semaphore::new(AT_ONCE));
+            while let Ok(turn) = turns.clone().acquire_owned().await {
+                let mut waiting = Vec::new();
+                if receiver.recv_many(&mut waiting, MAX_GAMES).await == 0 {
+                    break;
                 }
+                let sql = statements[waiting.len().next_power_of_two().ilog2() as usize].clone();
+                tokio::spawn(load(pool.clone(), sql, waiting, turn));
             }
         });
         Self(sender)
+    }
+}
+
+async fn load(pool: Pool, sql: Arc<str>, waiting: Vec<Request>, turn: OwnedSemaphorePermit) {
+    let mut ids: Vec<Value> = waiting.iter().map(|&(id, _)| id.into()).collect();
+    ids.resize(waiting.len().next_power_of_two(), "".into());
+    let mut games = vec![Vec::new(); waiting.len()];
+    let read = fetch::<Piece>(&pool, AssertSqlSafe(sql), ids).await.map(|pieces| {
+        pieces.into_iter().for_each(|piece| games[piece.0 as usize].push(piece));
+    });
+    drop(turn);
+    for ((_, reply), pieces) in waiting.into_iter().zip(games) {
+        reply.send(read.clone().map(|()| pieces)).ok();
     }
 }
 
@@ -125,6 +135,8 @@ fn assemble(pieces: Vec<Piece>) -> Option<LoadedGame> {
             }),
         }
     }
+    game.row.last_part =
+        parts.last_key_value().map(|(&version, lines)| Part { version, bytes: lines.len() });
     game.record =
         parts.values().chain([&game.row.tail]).map(String::as_str).collect::<Vec<_>>().concat();
     Some(game)

@@ -17,5 +17,7 @@ mod operating;
 mod pages;
 mod secrecy;
 mod secret_agent;
+mod storing;
+mod streams;
 #[path = "../support/mod.rs"]
 pub mod support;

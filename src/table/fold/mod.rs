@@ -8,6 +8,7 @@ mod end;
 mod replay;
 mod seal;
 mod slips;
+mod start;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -16,6 +17,7 @@ pub use replay::BadLine;
 use serde::{Deserialize, Serialize};
 pub use slips::Slip;
 use slips::Slips;
+use start::Start;
 
 use super::{
     Refused,
@@ -109,12 +111,7 @@ struct Wait {
 impl Fold {
     pub fn new(header: Header) -> Result<Self, Refusal> {
         let game = games::find(&header.game)?;
-        if header.options.settle(&super::table_options(game))? != header.options {
-            return Err(Refusal("The options are not written as this game writes them.".into()));
-        }
-        let rules = (game.start)(&header.options)?;
-        let choices: BTreeMap<_, _> =
-            rules.seats().iter().map(|seat| (seat, rules.choices(seat))).collect();
+        let Start { rules, choices } = Start::of(game, &header.options)?;
         Ok(Self {
             game,
             joined: Arc::default(),
@@ -123,7 +120,7 @@ impl Fold {
                 .filter(|(_, choices)| choices.is_empty())
                 .map(|(&seat, _)| seat)
                 .collect(),
-            choices: Arc::new(choices),
+            choices,
             slips: Arc::default(),
             shown: Vec::new(),
             unjudged: None,
