@@ -180,7 +180,7 @@ impl Moderator {
             order.turn.zip(order.commands.iter().find_map(Command::actions))
             && table.fold().steps_in(*seat, turn).next().is_some()
         {
-            let (current, record) = self.load(table.id()).await?;
+            let (current, record) = self.table_and_record(table.id()).await?;
             if current.row.version != live.row.version {
                 return Err(Error::MovedOn);
             }

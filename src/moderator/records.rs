@@ -1,5 +1,7 @@
 //! A game's record, and what is made from it.
 
+use std::ops::Range;
+
 use super::{Error, Moderator, Result, game_path};
 use crate::{
     audit::{self, Evidence, Report},
@@ -12,7 +14,7 @@ use crate::{
 impl Moderator {
     /// The record so far, closed by a receipt for all of it.
     pub async fn record(&self, id: GameId) -> Result<String> {
-        let (live, lines) = self.load(id).await?;
+        let (live, lines) = self.table_and_record(id).await?;
         Ok(Closing {
             receipt: live.table.receipt(&self.keys.signer).clone(),
             key: self.public_key(),
@@ -29,15 +31,18 @@ impl Moderator {
         Ok((record, report))
     }
 
-    /// `caller`'s view, with the scene before each step of its history and then the present one.
-    pub async fn replay(&self, id: GameId, caller: Option<PlayerId>) -> Result<(View, Vec<Scene>)> {
-        let (live, lines) = self.load(id).await?;
+    /// What `caller` may see of the game after each of these numbers of steps.
+    pub async fn replay(
+        &self,
+        id: GameId,
+        caller: Option<PlayerId>,
+        steps: Range<usize>,
+    ) -> Result<Vec<Scene>> {
+        let (live, lines) = self.table_and_record(id).await?;
         let seat = caller.and_then(|player| live.table.seat_of(player));
-        let view = View::new(live.table.clone(), seat, &self.keys.signer);
-        let frames = view
-            .frames(&lines)
-            .map_err(|bad| Error::Damaged(format!("game {id} does not replay: {bad}")))?;
-        Ok((view, frames))
+        View::new(live.table.clone(), seat, &self.keys.signer)
+            .frames(&lines, steps)
+            .map_err(|bad| Error::Damaged(format!("game {id} does not replay: {bad}")))
     }
 
     /// The game as PGN, which is the same for everyone.

@@ -1,6 +1,6 @@
 //! What one person may see of a table.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -211,16 +211,18 @@ impl View {
         self.fold().rules().write(self.fold().steps(), &self.known)
     }
 
-    /// The scene before each step of `record`, which is this game's, and then the present one.
-    pub fn frames(&self, record: &str) -> Result<Vec<Scene>, BadLine> {
+    /// The scene after each of these numbers of steps, as far as there are any. `record` is this
+    /// game's.
+    pub fn frames(&self, record: &str, wanted: Range<usize>) -> Result<Vec<Scene>, BadLine> {
         let mut frames = Vec::new();
         let steps = self.fold().steps().len();
         Fold::replay(record.lines(), |fold, _| {
-            if frames.len() == fold.steps().len() && frames.len() < steps {
+            let next = wanted.start + frames.len();
+            if next == fold.steps().len() && next < steps.min(wanted.end) {
                 frames.push(fold.rules().show(self.seat, &self.known));
             }
         })?;
-        frames.push(self.scene());
+        frames.extend(wanted.contains(&steps).then(|| self.scene()));
         Ok(frames)
     }
 

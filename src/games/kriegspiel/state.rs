@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use cozy_chess::Color;
 use smol_str::SmolStr;
 
@@ -152,7 +154,8 @@ impl Rules for Kriegspiel {
     }
 
     fn umpire(&self) -> Option<Box<dyn Umpire>> {
-        Some(Box::new(Boards::new()))
+        static START: LazyLock<Boards> = LazyLock::new(Boards::new);
+        Some(START.clone_box())
     }
 
     fn hear(&mut self, seat: Seat, text: &str) -> Result<bool, Refusal> {

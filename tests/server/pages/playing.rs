@@ -81,7 +81,15 @@ async fn earlier_positions_come_in_batches() {
     }
     game.play("Ra2 Ra7 Rb2 Rb7 Rc2 Rc7 Rd2 Rd7 Re2 Re7").await;
     let mut watcher = Browser::new(&app);
-    for (at, count, rook) in [(0, 40, "rook a1 h1"), (40, 3, "rook d2 h1"), (43, 0, "")] {
+    for (at, count, rook) in [
+        (0, 40, "rook a1 h1"),
+        (2, 40, "rook a1 h1"),
+        (3, 40, "rook a1 h1"),
+        (40, 3, "rook d2 h1"),
+        (42, 1, "rook e2 h1"),
+        (43, 0, ""),
+        (usize::MAX, 0, ""),
+    ] {
         let frames = watcher.get(&format!("/games/{}/frames?at={at}", game.id)).await.ok();
         assert_eq!(frames.as_array().unwrap().len(), count);
         assert!(frames[0].as_str().unwrap_or_default().contains(rook), "{}", frames[0]);

@@ -121,8 +121,9 @@ async fn list_frames(
     RawQuery(query): RawQuery,
 ) -> Reply {
     let look = Look::read(query);
-    let (_, scenes) = visitor.moderator.replay(id, visitor.id()).await?;
-    let batch = scenes.into_iter().skip(look.at.unwrap_or(0)).take(BATCH);
-    let boards = batch.filter_map(|scene| Some(look.draw(scene.diagram?).svg));
+    let first = look.at.unwrap_or(0);
+    let scenes =
+        visitor.moderator.replay(id, visitor.id(), first..first.saturating_add(BATCH)).await?;
+    let boards = scenes.into_iter().filter_map(|scene| Some(look.draw(scene.diagram?).svg));
     Ok(Json(boards.collect::<Vec<_>>()).into_response())
 }

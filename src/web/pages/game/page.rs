@@ -73,7 +73,7 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
     let look =
         look.at(look.at.filter(|&at| at < view.fold().steps().len() && scene.diagram.is_some()));
     let past = match look.at {
-        Some(at) => moderator.replay(id, visitor.id()).await?.1.into_iter().nth(at),
+        Some(at) => moderator.replay(id, visitor.id(), at..at + 1).await?.pop(),
         None => None,
     };
     let model = Model::new(&view, actor, offers);
