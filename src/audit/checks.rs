@@ -85,7 +85,10 @@ fn rules_checked(replay: &Replay) -> &'static str {
 }
 
 /// The hash of the whole record, and of its first lines for each of `counts`.
-fn digests(file: &RecordFile<'_>, counts: impl Iterator<Item = usize>) -> BTreeMap<usize, Digest> {
+pub(super) fn digests(
+    file: &RecordFile<'_>,
+    counts: impl Iterator<Item = usize>,
+) -> BTreeMap<usize, Digest> {
     let counts: std::collections::BTreeSet<usize> = counts.chain([file.lines.len()]).collect();
     let mut chain = Chain::default();
     let mut digests = BTreeMap::new();

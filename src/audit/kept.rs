@@ -2,7 +2,8 @@
 
 use mail_parser::{MessageParser, PartType, decoders::html::html_to_text};
 
-use crate::record::{self, Receipt, Unreadable};
+use super::checks::digests;
+use crate::record::{self, Receipt, RecordFile, Unreadable};
 
 /// The receipts in a file's own text and, if it is a mail, in its decoded parts.
 pub fn receipts_in_file(bytes: &[u8]) -> Result<Vec<Receipt>, Unreadable> {
@@ -20,4 +21,15 @@ pub fn receipts_in_file(bytes: &[u8]) -> Result<Vec<Receipt>, Unreadable> {
         }
     }
     Ok(Receipt::find_all(&text))
+}
+
+/// Of receipts whose signatures have been checked before, those that can still tell something of a
+/// record: any that it contradicts, and the longest, whose hash covers the lines of the others.
+pub fn telling_receipts(file: &RecordFile<'_>, mut receipts: Vec<Receipt>) -> Vec<Receipt> {
+    let digests = digests(file, receipts.iter().map(|receipt| receipt.lines));
+    let longest = receipts.iter().map(|receipt| receipt.lines).max();
+    receipts.retain(|receipt| {
+        Some(receipt.lines) == longest || digests.get(&receipt.lines) != Some(&receipt.digest)
+    });
+    receipts
 }

@@ -7,12 +7,13 @@ mod kept;
 mod report;
 mod story;
 
-pub use kept::receipts_in_file;
+pub use kept::{receipts_in_file, telling_receipts};
 pub use report::{Check, Fault, Finding, Moment, Party, Report, SlipReport, Verdict, printable};
 
 use crate::{
     games,
     record::{PublicKey, Receipt, RecordFile, Unreadable},
+    table::Fold,
 };
 
 /// What the auditor has from elsewhere to hold the record to.
@@ -24,12 +25,51 @@ pub struct Evidence {
 }
 
 pub fn audit(text: &str, evidence: &Evidence) -> Result<Report, Unreadable> {
-    let file = RecordFile::read(text)?;
-    check_rules_are_known(file.lines[0].1)?;
-    let replay = checks::replay(&file);
-    let mut report = story::tell(&file, &replay);
-    report.judge(checks::run(&file, &replay, evidence));
-    Ok(report)
+    Ok(Audit::of(RecordFile::read(text)?, evidence)?.report())
+}
+
+/// A record that has been checked. Telling its story takes a second replay, which not all need.
+pub struct Audit<'a> {
+    file: RecordFile<'a>,
+    replay: checks::Replay,
+    checks: Vec<(String, Option<Fault>)>,
+}
+
+impl<'a> Audit<'a> {
+    pub fn of(file: RecordFile<'a>, evidence: &Evidence) -> Result<Self, Unreadable> {
+        check_rules_are_known(file.lines[0].1)?;
+        let replay = checks::replay(&file);
+        Ok(Self { checks: checks::run(&file, &replay, evidence), file, replay })
+    }
+
+    /// The fault on the earliest line.
+    pub fn fault(&self) -> Option<&Fault> {
+        let faults = self.checks.iter().rev().filter_map(|(_, fault)| fault.as_ref());
+        faults.min_by_key(|fault| fault.line)
+    }
+
+    pub fn report(&self) -> Report {
+        let story = story::tell(&self.file, &self.replay);
+        let check = |(what, fault): &(String, Option<Fault>)| Check {
+            what: what.clone(),
+            passed: fault.is_none(),
+        };
+        Report {
+            verdict: self.fault().map_or(story.verdict, |_| Verdict::Unsound),
+            checks: self.checks.iter().map(check).collect(),
+            fault: self.fault().cloned(),
+            ..story
+        }
+    }
+
+    /// The game as far as its lines are good.
+    pub fn fold(&self) -> Option<&Fold> {
+        self.replay.fold.as_ref()
+    }
+
+    pub fn into_fold(self) -> Option<Fold> {
+        self.replay.fold
+    }
 }
 
 fn check_rules_are_known(header: &str) -> Result<(), Unreadable> {

@@ -99,18 +99,6 @@ pub struct Check {
 }
 
 impl Report {
-    pub(super) fn judge(&mut self, checks: Vec<(String, Option<Fault>)>) {
-        self.checks = checks
-            .iter()
-            .map(|(what, fault)| Check { what: what.clone(), passed: fault.is_none() })
-            .collect();
-        self.fault =
-            checks.into_iter().rev().filter_map(|(_, fault)| fault).min_by_key(|fault| fault.line);
-        if self.fault.is_some() {
-            self.verdict = Verdict::Unsound;
-        }
-    }
-
     pub fn is_sound(&self) -> bool {
         self.verdict != Verdict::Unsound
     }

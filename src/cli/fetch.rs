@@ -21,7 +21,7 @@ pub async fn body(mut response: Response) -> reqwest::Result<Vec<u8>> {
     while bytes.len() <= MAX_BYTES
         && let Some(chunk) = response.chunk().await?
     {
-        bytes.extend(chunk);
+        bytes.extend_from_slice(&chunk);
     }
     Ok(bytes)
 }

@@ -104,15 +104,15 @@ impl Home {
     }
 
     pub fn add_receipt(&self, kept: &Closing) -> Result<(), Failure> {
-        if self.receipts(kept.receipt.game)?.contains(kept) {
-            return Ok(());
-        }
         add(&self.game_file(kept.receipt.game, "receipts")?, &serde_json::json!(kept).to_string())
     }
 
     /// Saves a copy of a record in place of the last, whole or not at all.
     pub fn save_record(&self, id: GameId, name: &str, record: &str) -> Result<PathBuf, Failure> {
         let path = self.game_file(id, name)?;
+        if fs::read(&path).is_ok_and(|last| last == record.as_bytes()) {
+            return Ok(path);
+        }
         write(&path, |folder| {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(record.as_bytes())?;

@@ -228,8 +228,8 @@ impl Session {
         const CHAT_LINES: usize = 5;
 
         print_lines(show::game(game, &self.remote));
-        if game.fold.status() == Status::Finished {
-            print(&game.report);
+        if let Some(report) = &game.report {
+            print(report);
         }
         if game.told.seat.is_some() {
             let chat: Vec<Said> = self.remote.get(&format!("/games/{}/chat", game.told.id)).await?;

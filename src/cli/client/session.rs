@@ -9,7 +9,7 @@ use super::{
     remote::{Remote, Told},
 };
 use crate::{
-    audit::{Evidence, Report, audit},
+    audit::{Audit, Evidence, Fault, Report, telling_receipts},
     cli::{Failure, print_lines},
     record::{Closing, Holder, RecordFile},
     seal::{GameId, Opening, Phrase, SlipName},
@@ -26,7 +26,8 @@ pub struct Session {
 pub struct Checked {
     pub told: Told,
     pub fold: Fold,
-    pub report: Report,
+    /// Once the game is finished.
+    pub report: Option<Report>,
     openings: Vec<Opening>,
     phrases: Vec<Phrase>,
 }
@@ -131,29 +132,30 @@ impl Session {
     /// Keeps a view's receipt, then fetches the record and holds it to every receipt so far.
     async fn check(&self, id: GameId, told: Told) -> Result<Checked, Failure> {
         let key = self.account.key;
-        if told.receipt.game == id && told.receipt.is_signed_by(&key) {
-            self.home.add_receipt(&Closing { receipt: told.receipt.clone(), key })?;
-        }
         // They are read first, or one that another process kept meanwhile would be ahead of the record.
-        let receipts = self.home.receipts(id)?.into_iter().map(|kept| kept.receipt).collect();
+        let mut kept = self.home.receipts(id)?;
+        let newest = Closing { receipt: told.receipt.clone(), key };
+        if !kept.contains(&newest) && told.receipt.game == id && told.receipt.is_signed_by(&key) {
+            self.home.add_receipt(&newest)?;
+            kept.push(newest);
+        }
         let text = self.remote.record(id).await?;
         let unreadable = |why| Failure(format!("cannot read the server's record: {why}"));
-        let report = audit(&text, &Evidence { receipts, key: Some(key) }).map_err(unreadable)?;
-        if let Some(fault) = &report.fault {
-            return Err(self.warning(
-                id,
-                &text,
-                &format!("At line {}: {}", fault.line, fault.why),
-            )?);
-        }
-        if report.id != Some(id) || told.id != id {
-            return Err(self.warning(id, &text, "It is the record of another game.")?);
-        }
-
         let file = RecordFile::read(&text).map_err(unreadable)?;
-        let fold = Fold::replay(file.lines.iter().map(|&(_, line)| line), |_, _| {})
-            .map_err(|bad| Failure(bad.to_string()))?;
-        file.closing.iter().try_for_each(|(_, closing)| self.home.add_receipt(closing))?;
+        let closing = file.closing.clone().filter(|(_, closing)| !kept.contains(closing));
+        let receipts = kept.into_iter().map(|kept| kept.receipt).collect();
+        let evidence = Evidence { receipts: telling_receipts(&file, receipts), key: Some(key) };
+        let audit = Audit::of(file, &evidence).map_err(unreadable)?;
+        if let Some(Fault { line, why, .. }) = audit.fault() {
+            return Err(self.warning(id, &text, &format!("At line {line}: {why}"))?);
+        }
+        let is_finished = audit.fold().is_some_and(|fold| fold.outcome().is_some());
+        let report = is_finished.then(|| audit.report());
+        let Some(fold) = audit.into_fold().filter(|fold| fold.header().id == id && told.id == id)
+        else {
+            return Err(self.warning(id, &text, "It is the record of another game.")?);
+        };
+        closing.iter().try_for_each(|(_, closing)| self.home.add_receipt(closing))?;
         self.home.save_record(id, "record.jsonl", &text)?;
 
         let mut openings = self.home.openings(id)?;

@@ -77,8 +77,11 @@ async fn a_moderator_that_invents_an_ending_to_see_a_slip_is_held_to_it() {
     sitting.looks().await.failed(1);
 
     sitting.relay.lies(|_, truth| truth);
-    sitting.game.play("e5").await;
-    assert!(sitting.looks().await.failed(1).contains("history was rewritten"));
+    // Later receipts, which the record agrees with, do not wipe the lie out.
+    for moves in ["e5", "Nf3 Nc6", "Bb5 a6"] {
+        sitting.game.play(moves).await;
+        assert!(sitting.looks().await.failed(1).contains("history was rewritten"));
+    }
 }
 
 #[tokio::test]
