@@ -1,6 +1,9 @@
 //! Moves as correspondence play makes them: each to a different game, which no cache holds.
 
-use std::{path::Path, time::Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use rand::{SeedableRng, rngs::StdRng};
 
@@ -33,6 +36,9 @@ pub async fn measure(args: &Args) -> Result<()> {
     let small = Process::sealpost(empty.path(), unused.as_deref()).await?;
     let cached = moves::ours("Games in the cache", &small, args).await?;
     let server = Process::sealpost(data, full.as_deref()).await?;
+    // Timers are polled twice in this time.
+    tokio::time::sleep(Duration::from_millis(1100)).await;
+    let read_at_rest = server.bytes_read();
     let timings = stock.play(&server, &games).await?;
     let name = format!("Each move to another of {} games", stock.count);
     let cold = Row { name, timings, megabytes: server.peak_megabytes() }.print();
@@ -43,8 +49,10 @@ pub async fn measure(args: &Args) -> Result<()> {
         "Start-up: {:.0?} with {size:.1} GB stored, {:.0?} with nothing",
         server.start_up, small.start_up
     );
-    if let Some(bytes) = server.bytes_read_from_disk().filter(|_| full.is_none()) {
-        println!("Read from the disk for each move: {:.1} kB", bytes / 1e3 / games.len() as f64);
+    if let (Some(at_rest), Some(moving), None) = (read_at_rest, server.bytes_read_from_disk(), full)
+    {
+        println!("Read from files by start-up and a second of timers: {:.0} kB", at_rest / 1e3);
+        println!("Read from the disk for each move: {:.1} kB", moving / 1e3 / games.len() as f64);
     }
     time_lists(&server, &stock.tokens).await
 }

@@ -17,6 +17,7 @@ const SAMPLES: usize = 7;
 #[derive(Clone, Copy)]
 enum Door {
     ApiView,
+    UncachedView,
     ApiMove,
     Page,
     FormMove,
@@ -26,10 +27,12 @@ enum Door {
     Replay,
     Pgn,
     Audit,
+    FinishedPage,
 }
 
-const COLUMNS: [(Door, &str); 10] = [
+const COLUMNS: [(Door, &str); 12] = [
     (Door::ApiView, "API view"),
+    (Door::UncachedView, "Uncached view"),
     (Door::ApiMove, "API move"),
     (Door::Page, "Page"),
     (Door::FormMove, "Form move"),
@@ -39,6 +42,7 @@ const COLUMNS: [(Door, &str); 10] = [
     (Door::Replay, "Replay"),
     (Door::Pgn, "PGN"),
     (Door::Audit, "Audit"),
+    (Door::FinishedPage, "Finished page"),
 ];
 
 /// Times one door, if the game has such a thing now.
@@ -56,13 +60,18 @@ async fn time(table: &mut Table<'_>, door: Door, rng: &mut StdRng) -> Result<Opt
     let form = format!("{headers}Content-Type: application/x-www-form-urlencoded\r\n");
     let fields = format!("turn={}&text={}", table.view["turn"], action.replace(' ', "+"));
     let last_frames = table.view["history"].as_array().map_or(0, Vec::len).saturating_sub(39);
+    match door {
+        Door::UncachedView => table.outdate().await?,
+        Door::FinishedPage => table.send("resign").await?,
+        _ => {}
+    }
     table.club.settle().await;
 
     let (mut began, mut ended) = (Instant::now(), None);
     let mut get = async |path| table.api.call(&format!("GET {path}"), &headers, "").await.map(drop);
     match door {
-        Door::ApiView => get(format!("/api/v1/games/{id}")).await?,
-        Door::Page => get(format!("/games/{id}")).await?,
+        Door::ApiView | Door::UncachedView => get(format!("/api/v1/games/{id}")).await?,
+        Door::Page | Door::FinishedPage => get(format!("/games/{id}")).await?,
         Door::Replay => get(format!("/games/{id}/frames?at={last_frames}")).await?,
         Door::Pgn if get(format!("/api/v1/games/{id}/pgn")).await.is_err() => return Ok(None),
         Door::Pgn => {}

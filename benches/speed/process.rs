@@ -75,6 +75,11 @@ impl Process {
         Some(self.figure("status", "VmHWM:")? * 1024.0 / 1e6)
     }
 
+    /// All that it has read from files, cached or not.
+    pub fn bytes_read(&self) -> Option<f64> {
+        self.figure("io", "rchar:")
+    }
+
     /// What it has read that the system had not cached.
     pub fn bytes_read_from_disk(&self) -> Option<f64> {
         self.figure("io", "read_bytes:")

@@ -141,6 +141,14 @@ impl<'a> Table<'a> {
         self.api.call(&request, &self.club.players[self.mover].headers, &body).await.map(drop)
     }
 
+    /// A new handle outdates the server's copy of the game, which it must then load and replay.
+    pub async fn outdate(&mut self) -> Result<()> {
+        let player = &mut self.club.players[0];
+        player.handle = format!("p{}", rand::random::<u64>());
+        let rename = json!({"text": format!("name {}", player.handle)});
+        self.api.json("POST /api/v1/commands", &player.headers, rename).await.map(drop)
+    }
+
     /// Saves the record so far in the mover's folder, and gives its path.
     pub async fn save_record(&mut self) -> Result<String> {
         let path = self.club.players[self.mover].home.path().join("record.jsonl");
