@@ -20,7 +20,6 @@ use std::{
 use clap::{Parser, Subcommand};
 pub use serve::{ServeArgs, Server};
 pub use storage::StorageArgs;
-use tokio::runtime::Builder;
 
 use crate::{audit::printable, moderator};
 
@@ -82,11 +81,10 @@ impl From<moderator::Error> for Failure {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let serve = |args| run_on(Builder::new_multi_thread(), serve::run(args));
     // Status 1 is the audit's word for an unsound record, so it fails with 2.
     let (outcome, on_failure) = match cli.command {
-        None => (serve(cli.serve), 1),
-        Some(Command::Serve(args)) => (serve(*args), 1),
+        None => (block_on(serve::run(cli.serve)), 1),
+        Some(Command::Serve(args)) => (block_on(serve::run(*args)), 1),
         Some(Command::CheckMail(args)) => (block_on(mail::check(*args)), 1),
         Some(Command::Audit(args)) => (audit::run(args), 2),
         Some(Command::Seal(args)) => (face_to_face::seal(args), 1),
@@ -107,15 +105,9 @@ pub fn main() -> ExitCode {
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    run_on(Builder::new_current_thread(), work)
-}
-
-fn run_on<T>(
-    mut threads: Builder,
-    work: impl Future<Output = Result<T, Failure>>,
-) -> Result<T, Failure> {
-    let runtime = threads.enable_all().build();
-    runtime.map_err(|error| Failure(format!("cannot start threads: {error}")))?.block_on(work)
+    tokio::runtime::Runtime::new()
+        .map_err(|error| Failure(format!("cannot start threads: {error}")))?
+        .block_on(work)
 }
 
 /// Writes to standard output. A reader that has gone, as `head` does, is not an error.
