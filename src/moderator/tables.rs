@@ -104,7 +104,7 @@ impl Moderator {
     pub(super) async fn table(&self, id: GameId) -> Result<Arc<Live>> {
         match self.tables.cache.get(&id) {
             Some(live) if self.is_current(&live).await? => Ok(live),
-            _ => self.load(id).await,
+            _ => Ok(self.load(id).await?.0),
         }
     }
 
@@ -113,7 +113,7 @@ impl Moderator {
     pub(super) async fn likely_table(&self, id: GameId) -> Result<Arc<Live>> {
         match self.tables.cache.get(&id) {
             Some(live) => Ok(live),
-            None => self.load(id).await,
+            None => Ok(self.load(id).await?.0),
         }
     }
 
@@ -128,28 +128,24 @@ impl Moderator {
 
     /// The table as it is now, with the text of its record.
     pub(super) async fn table_and_record(&self, id: GameId) -> Result<(Arc<Live>, String)> {
-        let game = self.stored_game(id).await?;
-        match self.tables.cache.get(&id).filter(|live| live.row.version == game.row.version) {
-            Some(live) => Ok((live, game.record)),
-            None => self.rebuild(id, game),
+        if let Some(live) = self.tables.cache.get(&id)
+            && let Some((version, record)) = self.store.record(id).await?
+            && version == live.row.version
+        {
+            return Ok((live, record));
         }
+        self.load(id).await
     }
 
-    /// The table afresh, with what changes without its version: its timer, and the server's downtime.
-    pub(super) async fn load(&self, id: GameId) -> Result<Arc<Live>> {
-        Ok(self.rebuild(id, self.stored_game(id).await?)?.0)
-    }
-
-    async fn stored_game(&self, id: GameId) -> Result<LoadedGame> {
-        self.store.load_game(id).await?.ok_or_else(|| {
-            Error::NotFound(
-                "There is no such game here. Check the link: it may have been cut short.".into(),
-            )
-        })
-    }
-
-    fn rebuild(&self, id: GameId, game: LoadedGame) -> Result<(Arc<Live>, String)> {
-        let LoadedGame { row, record, sitters, held, pauses } = game;
+    /// The same afresh, with what changes without its version: its timer, and the server's downtime.
+    pub(super) async fn load(&self, id: GameId) -> Result<(Arc<Live>, String)> {
+        let LoadedGame { row, record, sitters, held, pauses } =
+            self.store.load_game(id).await?.ok_or_else(|| {
+                Error::NotFound(
+                    "There is no such game here. Check the link: it may have been cut short."
+                        .into(),
+                )
+            })?;
         let mut stored = Stored { record: &record, sitters, pauses, ..Stored::default() };
         for (name, sealed) in held {
             let plain = self

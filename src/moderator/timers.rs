@@ -98,7 +98,7 @@ impl Moderator {
     }
 
     async fn ring(&self, id: GameId) -> Result<()> {
-        let live = self.load(id).await?;
+        let (live, _) = self.load(id).await?;
         let (table, mut work) = (&live.table, self.work());
         let Some(Timer { rung_at, .. }) = live.row.timer else {
             return Ok(());

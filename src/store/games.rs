@@ -170,6 +170,16 @@ impl Store {
             .map(|(version,)| version))
     }
 
+    /// A game's version and its record, without all else that a load reads.
+    pub async fn record(&self, id: GameId) -> Result<Option<(i64, String)>, StoreError> {
+        // A part has the game's own version only while the tail is empty.
+        const PIECES: &str = "SELECT version, lines FROM record_parts WHERE game_id = $1
+            UNION ALL SELECT version, tail FROM games WHERE id = $1 ORDER BY version";
+        let pieces: Vec<(i64, String)> = self.all(PIECES, args![id]).await?;
+        let version = pieces.last().map(|&(version, _)| version);
+        Ok(version.map(|version| (version, pieces.into_iter().map(|(_, lines)| lines).collect())))
+    }
+
     /// Takes up to `limit` games whose timers are due. Unless it is set again, a timer comes due
     /// once more at `until`, for whichever node is then running.
     pub async fn lease_timers(

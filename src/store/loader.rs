@@ -19,10 +19,14 @@ const MAX_GAMES: usize = 32;
 pub(super) const AT_ONCE: usize = 3;
 
 /// Each row is a game's place in the list, a kind, and whatever that kind holds. `CROSS JOIN` keeps
-/// SQLite to this order of tables.
+/// SQLite to this order of tables. Kinds that read the same table are next to each other, so that
+/// its pages are still cached.
 const LOAD: &str = "WITH wanted (place, id) AS (VALUES {rows})
     SELECT w.place, 'game', g.version, t.due_at, t.rung_at, g.tail, CAST(NULL AS BYTEA)
         FROM wanted w CROSS JOIN games g LEFT JOIN timers t ON t.game_id = g.id WHERE g.id = w.id
+    UNION ALL SELECT w.place, 'pause', -1, p.starts_at, p.ends_at, '', NULL
+        FROM wanted w CROSS JOIN games g CROSS JOIN pauses p
+        WHERE g.id = w.id AND p.player_id = 0 AND p.ends_at > g.created_at
     UNION ALL SELECT w.place, 'part', r.version, NULL, NULL, r.lines, NULL
         FROM wanted w CROSS JOIN record_parts r WHERE r.game_id = w.id
     UNION ALL SELECT w.place, 'held', 0, NULL, NULL, h.name, h.sealed
@@ -32,10 +36,7 @@ const LOAD: &str = "WITH wanted (place, id) AS (VALUES {rows})
         FROM wanted w CROSS JOIN seats s CROSS JOIN players p WHERE s.game_id = w.id AND p.id = s.player_id
     UNION ALL SELECT w.place, 'pause', s.seat, p.starts_at, p.ends_at, '', NULL
         FROM wanted w CROSS JOIN seats s CROSS JOIN pauses p CROSS JOIN games g
-        WHERE s.game_id = w.id AND p.player_id = s.player_id AND g.id = w.id AND p.ends_at > g.created_at
-    UNION ALL SELECT w.place, 'pause', -1, p.starts_at, p.ends_at, '', NULL
-        FROM wanted w CROSS JOIN games g CROSS JOIN pauses p
-        WHERE g.id = w.id AND p.player_id = 0 AND p.ends_at > g.created_at";
+        WHERE s.game_id = w.id AND p.player_id = s.player_id AND g.id = w.id AND p.ends_at > g.created_at";
 
 type Piece = (i64, String, i64, Option<i64>, Option<i64>, String, Option<Vec<u8>>);
 type Request = (GameId, oneshot::Sender<Result<Vec<Piece>, StoreError>>);
