@@ -114,6 +114,11 @@ pub async fn restore(location: &Location, source: impl BufRead) -> Result<Summar
                 });
                 statement.build().execute(&mut *all).await?;
             }
+            // Until it has looked at a table, PostgreSQL may read all of it to load one game.
+            if matches!(location, Location::Postgres(_)) {
+                let analyse = format!("ANALYZE \"{}\"", table.name);
+                sqlx::query(AssertSqlSafe(analyse)).execute(&mut *all).await?;
+            }
         }
         let summary = file.finish()?;
         MIGRATIONS.run(&mut *all).await?;

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, fs, process::Command};
 
 use sealpost::audit::Verdict;
 use serde_json::json;
+use sqlx::{Connection, PgConnection};
 
 use super::rig::{Load, Node, Postgres, fails, program, start_games, succeeds};
 use crate::app::{Storage, TestGame};
@@ -43,6 +44,20 @@ async fn finish(game: &TestGame) {
         game.white.sends("resign").await;
     }
     assert_eq!(game.audit().await.verdict, Verdict::Sound);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL's programs"]
+async fn postgres_can_plan_its_reads_straight_after_a_restore() {
+    let (postgres, from) = (Postgres::start(), Storage::on(None).await);
+    let into = Storage::on(Some(&postgres.url)).await;
+    Node::start(&from, &[]).game().await;
+    succeeds(restoring(&into, &back_up(&from)));
+    let mut database = PgConnection::connect(into.database_url.as_ref().unwrap()).await.unwrap();
+    let known = "SELECT tablename::text FROM pg_stats
+        WHERE attname = 'game_id' AND tablename IN ('held', 'seats', 'timers') ORDER BY 1";
+    let known: Vec<String> = sqlx::query_scalar(known).fetch_all(&mut database).await.unwrap();
+    assert_eq!(known, ["held", "seats", "timers"]);
 }
 
 #[tokio::test]
