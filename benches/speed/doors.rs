@@ -97,7 +97,7 @@ async fn time(table: &mut Table<'_>, door: Door, rng: &mut StdRng) -> Result<Opt
 pub async fn measure(args: &Args) -> Result<()> {
     let (mut club, rng) = (Club::open().await?, &mut StdRng::seed_from_u64(args.seed));
     let titles = COLUMNS.map(|(_, title)| title).join(" | ");
-    println!("\n| Median, ms | Move | {titles} |\n|---|--:|{}", "--:|".repeat(COLUMNS.len()));
+    println!("\n| Median, ms | At move | {titles} |\n|---|--:|{}", "--:|".repeat(COLUMNS.len()));
     // Without a question, Inkognito is drawn at its 150th move.
     let late = |game: &Game| if game.name == "inkognito" { 139 } else { 199 };
     for (game, turn) in GAMES.iter().flat_map(|game| [(game, 0), (game, late(game))]) {

@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, default_value_t = 100_000)]
     letters: usize,
     /// Seed of the random games; by default, a new one
-    #[arg(long, default_value_t = rand::random())]
+    #[arg(long, default_value_t = rand::random(), hide_default_value = true)]
     seed: u64,
     /// Passed by cargo
     #[arg(long, hide = true)]

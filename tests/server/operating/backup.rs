@@ -47,10 +47,10 @@ async fn finish(game: &TestGame) {
 }
 
 #[tokio::test]
-#[ignore = "needs PostgreSQL's programs"]
+#[ignore = "needs PostgreSQL"]
 async fn postgres_can_plan_its_reads_straight_after_a_restore() {
-    let (postgres, from) = (Postgres::start(), Storage::on(None).await);
-    let into = Storage::on(Some(&postgres.url)).await;
+    let (postgres, from) = (Postgres::new(), Storage::on(None).await);
+    let into = postgres.storage().await;
     Node::start(&from, &[]).game().await;
     succeeds(restoring(&into, &back_up(&from)));
     let mut database = PgConnection::connect(into.database_url.as_ref().unwrap()).await.unwrap();
