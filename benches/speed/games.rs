@@ -13,7 +13,7 @@ pub fn random_chess(length: usize, rng: &mut StdRng) -> Vec<String> {
     let game = games::find("secret-agent").expect("it is in the list");
     let options = Options::default().settle(&table_options(game)).expect("the defaults are good");
     'game: loop {
-        let mut rules = (game.start)(&options).expect("the defaults are good");
+        let mut rules = (game.start)(&options, game.version).expect("the defaults are good");
         let mut moves = Vec::new();
         while let Next::Act(seats) = rules.next()
             && let Some(seat) = seats.first().filter(|_| moves.len() < length)

@@ -13,7 +13,7 @@ use crate::{Result, timings::Timings};
 pub fn measure() -> Result<()> {
     println!("\n| The starting board | First PNG | PNG | Its size | SVG |\n|---|--:|--:|--:|--:|");
     for game in GAMES.iter().filter(|game| ["secret-agent", "inkognito"].contains(&game.name)) {
-        let rules = (game.start)(&Options::default().settle(&table_options(game))?)?;
+        let rules = (game.start)(&Options::default().settle(&table_options(game))?, game.version)?;
         let diagram = rules.show(Some(Seat::White), Secrets::NONE).diagram.ok_or("no board")?;
         let png = |times| Timings::of(times, || drop(black_box(diagram.png()))).percentile(0.5);
         let (first, later) = (png(1), png(200));

@@ -80,9 +80,7 @@ fn check_rules_are_known(header: &str) -> Result<(), Unreadable> {
     }
 
     match serde_json::from_str(header) {
-        Ok(Named { game, rules })
-            if !games::find(&game).is_ok_and(|known| (1..=known.version).contains(&rules)) =>
-        {
+        Ok(Named { game, rules }) if !games::find(&game).is_ok_and(|known| known.knows(rules)) => {
             Err(Unreadable::UnknownRules { game, rules })
         }
         _ => Ok(()),

@@ -21,6 +21,13 @@ pub struct Game {
     /// Draws whatever the options leave to chance, and fills in what follows from the number of
     /// players. `options` has every one of [`Game::options`], in canonical form.
     pub draw: fn(options: &mut Options, players: usize, rng: &mut StdRng),
-    /// Sets up a game from drawn options.
-    pub start: fn(options: &Options) -> Result<Box<dyn Rules>, Refusal>,
+    /// Sets up a game from drawn options, under a version of its rules that it [knows](Game::knows).
+    pub start: fn(options: &Options, version: u32) -> Result<Box<dyn Rules>, Refusal>,
+}
+
+impl Game {
+    /// Whether it can play this version of its rules.
+    pub fn knows(&self, version: u32) -> bool {
+        (1..=self.version).contains(&version)
+    }
 }

@@ -20,7 +20,7 @@ pub static OPEN_TABLE: Game = Game {
         let seats = options.number(SEATS.name).unwrap_or(0).max(players.min(MOST_SEATS) as u32);
         options.set(SEATS.name, OptionValue::Number(seats));
     },
-    start: |options| Ok(Box::new(OpenTable::new(options))),
+    start: |options, _| Ok(Box::new(OpenTable::new(options))),
 };
 
 const MOST_SEATS: usize = 8;

@@ -36,7 +36,7 @@ fn options(command: &str, rng: &mut StdRng) -> Result<(&'static games::Game, Opt
 
 pub fn start(command: &str, rng: &mut StdRng) -> Result<Box<dyn Rules>, Refusal> {
     let (game, options) = options(command, rng)?;
-    (game.start)(&options)
+    (game.start)(&options, game.version)
 }
 
 impl Match {

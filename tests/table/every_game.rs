@@ -201,3 +201,19 @@ fn choice_cards_are_drawn_on_request_or_dealt_to_both() {
         }
     }
 }
+
+#[test]
+fn a_record_is_replayed_only_under_rules_that_the_game_knows() {
+    for game in GAMES {
+        let sim = Sim::new(game, &Options::default());
+        let load_as = |version: u32| {
+            let rules = |version| format!("\"rules\":{version},");
+            let record = sim.lines.replacen(&rules(game.version), &rules(version), 1);
+            Table::load(Stored { record: &record, ..Stored::default() })
+        };
+        assert!((1..=game.version).all(|version| load_as(version).is_ok()));
+        for version in [0, game.version + 1] {
+            assert_eq!(load_as(version).err().map(|bad| bad.line), Some(1), "{}", game.name);
+        }
+    }
+}

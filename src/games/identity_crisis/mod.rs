@@ -26,7 +26,7 @@ pub static IDENTITY_CRISIS: Game = Game {
             options.set(START.name, OptionValue::Number(rng.random_range(0..STARTS)));
         }
     },
-    start: |options| {
+    start: |options, _| {
         let board = options.number(START.name).map_or(Board::new([Army::FIDE; 2]), Board::shuffled);
         Ok(Box::new(IdentityCrisis::new(board)))
     },

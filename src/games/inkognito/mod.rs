@@ -19,5 +19,5 @@ pub static INKOGNITO: Game = Game {
     options: &[],
     is_action: |line| deed::Said::parse(line).is_some(),
     draw: |_, _, _| {},
-    start: |_| Ok(Box::new(state::Inkognito::new())),
+    start: |_, _| Ok(Box::new(state::Inkognito::new())),
 };

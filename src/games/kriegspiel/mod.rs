@@ -18,5 +18,5 @@ pub static KRIEGSPIEL: Game = Game {
     options: &[],
     is_action: |line| Spellings::parse(line).is_some(),
     draw: |_, _, _| {},
-    start: |_| Ok(Box::new(state::Kriegspiel::default())),
+    start: |_, _| Ok(Box::new(state::Kriegspiel::default())),
 };

@@ -13,7 +13,7 @@ pub static SECRET_AGENT: Game = Game {
     options: &[WHITE_ARMY, BLACK_ARMY],
     is_action: super::deed::is_action,
     draw: |_, _, _| {},
-    start: |options| start(options, &[Secret::Agent]),
+    start: |options, _| start(options, &[Secret::Agent]),
 };
 
 pub static HIGH_LOW: Game = Game {
@@ -21,7 +21,7 @@ pub static HIGH_LOW: Game = Game {
     title: "High-Low Chess",
     summary: "Chess in which each player has secretly chosen whether to win, lose or draw.",
     rules_page: include_str!("../../../docs/rules/high-low.md"),
-    start: |options| start(options, &[Secret::Intention]),
+    start: |options, _| start(options, &[Secret::Intention]),
     ..SECRET_AGENT
 };
 
@@ -31,7 +31,7 @@ pub static MULTIPLE_SECRETS: Game = Game {
     summary: "Chess with two secret agents, a goal square, a target and an intention, or any of them.",
     rules_page: include_str!("../../../docs/rules/multiple-secrets.md"),
     options: &[SECRETS, PROMOTED_AGENT, WHITE_ARMY, BLACK_ARMY],
-    start: |options| start(options, &secrets(options)),
+    start: |options, _| start(options, &secrets(options)),
     ..SECRET_AGENT
 };
 

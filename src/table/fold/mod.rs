@@ -111,7 +111,7 @@ struct Wait {
 impl Fold {
     pub fn new(header: Header) -> Result<Self, Refusal> {
         let game = games::find(&header.game)?;
-        let Start { rules, choices } = Start::of(game, &header.options)?;
+        let Start { rules, choices } = Start::of(game, header.rules, &header.options)?;
         Ok(Self {
             game,
             joined: Arc::default(),

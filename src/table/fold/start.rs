@@ -1,5 +1,5 @@
-//! What follows from a game's options alone. Most games have the same options as many others, and
-//! each is replayed from here for nearly every move, so the usual starts are worked out once.
+//! What follows from a game's options and the version of its rules. Most games share these with many
+//! others, and each is replayed from here for nearly every move, so the usual starts are kept.
 
 use std::{
     collections::BTreeMap,
@@ -21,16 +21,21 @@ pub(super) struct Start {
 }
 
 impl Start {
-    pub fn of(game: &'static Game, options: &Options) -> Result<Self, Refusal> {
-        static KNOWN: LazyLock<Cache<(&str, Options), Start>> = LazyLock::new(|| Cache::new(64));
-        KNOWN.get_or_insert_with(&(game.name, options.clone()), || Self::new(game, options))
+    pub fn of(game: &'static Game, version: u32, options: &Options) -> Result<Self, Refusal> {
+        static KNOWN: LazyLock<Cache<(&str, u32, Options), Start>> =
+            LazyLock::new(|| Cache::new(64));
+        let key = (game.name, version, options.clone());
+        KNOWN.get_or_insert_with(&key, || Self::new(game, version, options))
     }
 
-    fn new(game: &Game, options: &Options) -> Result<Self, Refusal> {
+    fn new(game: &Game, version: u32, options: &Options) -> Result<Self, Refusal> {
+        if !game.knows(version) {
+            return Err(Refusal(format!("{} has no rules of version {version}.", game.title)));
+        }
         if options.settle(&table_options(game))? != *options {
             return Err(Refusal("The options are not written as this game writes them.".into()));
         }
-        let rules = (game.start)(options)?;
+        let rules = (game.start)(options, version)?;
         let choices = rules.seats().iter().map(|seat| (seat, rules.choices(seat))).collect();
         Ok(Self { rules, choices: Arc::new(choices) })
     }
