@@ -10,20 +10,23 @@ pub struct Delivery {
     pub recipients: Vec<String>,
     /// Whether the envelope's sender is `<>`, as on mail that must not be answered.
     pub null_sender: bool,
+    /// Whether the provider has filed it as junk.
+    pub is_junk: bool,
 }
 
 impl From<Vec<u8>> for Delivery {
     fn from(raw: Vec<u8>) -> Self {
-        Self { raw, recipients: Vec::new(), null_sender: false }
+        Self { raw, recipients: Vec::new(), null_sender: false, is_junk: false }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
-    /// It was for the moderator, and whatever it does is on disk.
+    /// It had a token of ours, and whatever it does is on disk. A mailbox's copy can be deleted.
     Handled,
-    /// It was no business of the moderator's, and is left as it is.
-    Ignored,
+    /// It may have been answered, but a mailbox's copy is kept: it had no token of ours, and so may
+    /// be meant for a person, or it was set aside.
+    Kept,
 }
 
 /// A passing fault. Nothing was done, and the mail should be delivered again.

@@ -13,15 +13,28 @@ words! {
         CheckedAt = "checked-at",
         /// When the IMAP mailbox was last read to its end.
         MailboxReadAt = "mailbox-read-at",
+        /// Since when the relay has taken no mail. There is none while the relay works.
+        RelayFailingSince = "relay-failing-since",
+        /// What the relay last said, while it is failing. It holds no address.
+        RelayFault = "relay-fault",
     }
 }
 
 impl Change {
     pub fn set_time(&mut self, fact: Fact, at: Timestamp) {
+        self.set_fact(fact, at.to_string());
+    }
+
+    pub fn set_fact(&mut self, fact: Fact, value: String) {
         static SET: Write = Write::plain(
             "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
         );
-        self.push(&SET, args![fact.as_str(), at.to_string()]);
+        self.push(&SET, args![fact.as_str(), value]);
+    }
+
+    pub fn remove_fact(&mut self, fact: Fact) {
+        static REMOVE: Write = Write::plain("DELETE FROM facts WHERE name = $1");
+        self.push(&REMOVE, args![fact.as_str()]);
     }
 
     /// Sets a fact unless it has been set.

@@ -135,7 +135,7 @@ async fn take_mail(
     };
     // In a query, a plus that was not escaped reads as a space.
     let recipients = Vec::from_iter(envelope.to.map(|to| to.replace(' ', "+")));
-    match door.office.receive(Delivery { raw, recipients, null_sender: false }).await {
+    match door.office.receive(Delivery { recipients, ..raw.into() }).await {
         Ok(_) => (StatusCode::OK, "Taken.\n").into_response(),
         Err(error) => {
             tracing::error!(%error, "could not handle a mail, and asked for it again");

@@ -113,7 +113,7 @@ impl Reader {
             };
             match fate {
                 Ok(Fate::Handled) => connection.delete(uid).await?,
-                Ok(Fate::Ignored) => {}
+                Ok(Fate::Kept) => {}
                 Err(error) => {
                     tracing::error!(%error, folder, uid, "could not handle a mail");
                     // A store that is down fails this too, so its outage uses up no attempts.

@@ -22,7 +22,7 @@ impl Post {
         let mut tokens = self.tokens(mail);
         tokens.extend(lines.flat_map(Token::find_all));
         let Some(proof) = self.prove(tokens, None).await? else {
-            return Ok(Fate::Ignored);
+            return Ok(Fate::Kept);
         };
         let main = proof.addresses.first().filter(|main| main.email == proof.mailed);
         if let Some((why, main)) = why.zip(main.filter(|main| main.delivery == Delivery::On)) {

@@ -46,9 +46,9 @@ impl Inbox for Post {
 
 impl Post {
     async fn handle(&self, delivery: Delivery) -> Result<Fate> {
-        let Delivery { raw, mut recipients, null_sender } = delivery;
+        let Delivery { raw, mut recipients, null_sender, .. } = delivery;
         let Ok(Some(mut received)) = spawn_blocking(move || Received::parse(&raw)).await else {
-            return Ok(Fate::Ignored);
+            return Ok(Fate::Kept);
         };
         recipients.append(&mut received.recipients);
         received.recipients = recipients;
@@ -57,7 +57,7 @@ impl Post {
         }
         let Some(from) = received.from.as_deref().and_then(|from| from.parse::<Email>().ok())
         else {
-            return Ok(Fate::Ignored);
+            return Ok(Fate::Kept);
         };
         match self.prove(self.tokens(&received), Some(&from)).await? {
             Some(proof) => {

@@ -21,7 +21,7 @@ impl Post {
         let player = address.as_ref().map(|address| address.player);
         let is_to_us = received.recipients.iter().any(|to| self.own.tag_of(to).is_some());
         if !is_to_us || player.is_none() && !self.moderator.config().open_sign_up {
-            return Ok(Fate::Ignored);
+            return Ok(Fate::Kept);
         }
         let view = self.game_in_subject(&received.subject, player).await?;
         let (is_player, has_game) = (player.is_some(), view.is_some());
@@ -44,7 +44,7 @@ impl Post {
         let (mail, Typed::Commands(lines)) =
             self.read((from, received), game, in_body_or_subject).await?
         else {
-            return Ok(Fate::Ignored);
+            return Ok(Fate::Kept);
         };
 
         let is_stopped = address.is_some_and(|address| address.delivery == Delivery::Stopped);
@@ -56,7 +56,7 @@ impl Post {
             let (mailed, turn) = (mail.from.clone(), view.as_ref().map(View::turn));
             self.ask(&mail, Pending { mailed, alias: None, lines, about, turn }).await?;
         }
-        Ok(Fate::Handled)
+        Ok(Fate::Kept)
     }
 
     /// The player's game whose tag, such as `[k3v9]`, is in a subject.
