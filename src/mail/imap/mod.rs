@@ -20,7 +20,7 @@ pub const POLL: Duration = Duration::from_secs(30);
 const MAX_ATTEMPTS: u32 = 20;
 
 #[derive(Debug, thiserror::Error)]
-enum Error {
+pub enum Error {
     #[error(transparent)]
     Imap(#[from] ImapError),
     #[error(transparent)]
@@ -29,16 +29,28 @@ enum Error {
     Moderator(#[from] moderator::Error),
 }
 
+/// How a round of reading ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Round {
+    /// Every mail that had arrived when it began has been handled.
+    CaughtUp,
+    /// Some mail is left to try again.
+    Behind,
+    /// Another node reads the mailbox.
+    NotOurs,
+}
+
 pub struct Reader {
     post: Arc<Post>,
     url: ServerUrl,
     poll: Duration,
+    connection: Option<Connection>,
     attempts: HashMap<(String, u32), u32>,
 }
 
 impl Reader {
     pub fn new(post: Arc<Post>, url: ServerUrl, poll: Duration) -> Self {
-        Self { post, url, poll, attempts: HashMap::new() }
+        Self { post, url, poll, connection: None, attempts: HashMap::new() }
     }
 
     /// Reads until `stop`, connecting again after any fault.
@@ -58,31 +70,43 @@ impl Reader {
 
     /// Reads for as long as this node has the lease and the connection holds.
     async fn watch(&mut self, pause: &mut Duration) -> Result<(), Error> {
-        let mut kept = None;
-        while self.lease().await? {
-            let is_new = kept.is_none();
-            let mut connection = match kept {
-                Some(connection) => connection,
-                None => Connection::open(&self.url, self.poll).await?,
-            };
-            let (began, mut caught_up) = (self.post.moderator.now(), true);
-            for folder in connection.folders.clone() {
-                caught_up &= self.read(&mut connection, &folder).await?;
-            }
-            if caught_up {
-                self.attempts.clear();
-                self.post
-                    .moderator
-                    .write(|work| work.change.set_time(Fact::MailboxReadAt, began))
-                    .await?;
-            }
-            if is_new {
-                tracing::info!(server = %self.url, "reading the mailbox");
-            }
+        loop {
+            let round = self.round().await?;
+            let Some(connection) = self.connection.take() else { return Ok(()) };
             *pause = self.poll / 32;
-            kept = Some(connection.wait(if caught_up { self.poll } else { self.poll / 8 }).await?);
+            let longest = if round == Round::CaughtUp { self.poll } else { self.poll / 8 };
+            self.connection = Some(connection.wait(longest).await?);
         }
-        Ok(())
+    }
+
+    /// Takes the lease, connects if need be, and reads every folder once. If that leaves no mail
+    /// to try again, it notes the time as [`Fact::MailboxReadAt`].
+    pub async fn round(&mut self) -> Result<Round, Error> {
+        let kept = self.connection.take();
+        if !self.lease().await? {
+            return Ok(Round::NotOurs);
+        }
+        let mut connection = match kept {
+            Some(connection) => connection,
+            None => {
+                let connection = Connection::open(&self.url, self.poll).await?;
+                tracing::info!(server = %self.url, "reading the mailbox");
+                connection
+            }
+        };
+        let (began, mut caught_up) = (self.post.moderator.now(), true);
+        for folder in connection.folders.clone() {
+            caught_up &= self.read(&mut connection, &folder).await?;
+        }
+        if caught_up {
+            self.attempts.clear();
+            self.post
+                .moderator
+                .write(|work| work.change.set_time(Fact::MailboxReadAt, began))
+                .await?;
+        }
+        self.connection = Some(connection);
+        Ok(if caught_up { Round::CaughtUp } else { Round::Behind })
     }
 
     /// Takes or renews the right to read the mailbox, which one node has at a time.

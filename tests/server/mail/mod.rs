@@ -2,7 +2,8 @@
 
 mod delivery;
 mod doors;
-pub mod imap;
+mod imap;
+pub mod imap_server;
 pub mod kinds;
 mod listener;
 mod machines;

@@ -8,7 +8,7 @@ use sqlx::Connection;
 use super::rig::{Node, Postgres, Relay, eventually, notices, start_games};
 use crate::{
     app::{Client, TestGame},
-    mail::imap::Mailbox,
+    mail::imap_server::Mailbox,
 };
 
 #[tokio::test(flavor = "multi_thread")]
