@@ -7,6 +7,8 @@ pub mod diagram;
 
 pub mod games;
 
+pub mod mime;
+
 pub mod record;
 
 pub mod table;

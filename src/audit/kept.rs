@@ -1,26 +1,48 @@
 //! Finding the receipts that a player has kept, in whatever file they saved.
 
-use mail_parser::{MessageParser, PartType, decoders::html::html_to_text};
+use std::borrow::Cow;
+
+use mail_parser::decoders::html::html_to_text;
 
 use super::checks::digests;
-use crate::record::{self, Receipt, RecordFile, Unreadable};
+use crate::{
+    mime::{Budget, Excess, MAX_DEPTH, Message},
+    record::{self, Receipt, RecordFile, Unreadable},
+};
 
-/// The receipts in a file's own text and, if it is a mail, in its decoded parts.
+/// How much of one part is decoded. Our longest mail has a small share of this.
+const MAX_PART: usize = 4 << 20;
+
+/// The receipts in a file's own text and, if it is a mail, in its parts and its attached mails.
 pub fn receipts_in_file(bytes: &[u8]) -> Result<Vec<Receipt>, Unreadable> {
-    let mut text = record::decode(bytes)?.into_owned();
     // A mail that was saved as a web page has no headers to say so.
-    text += &html_to_text(&text);
-    let mut mails: Vec<_> = MessageParser::new().parse(bytes).into_iter().collect();
-    while let Some(mail) = mails.pop() {
-        for part in mail.parts {
-            match part.body {
-                PartType::Message(forwarded) => mails.push(forwarded),
-                PartType::Html(html) => text += &html_to_text(&html),
-                _ => text += part.text_contents().unwrap_or_default(),
+    let mut receipts = receipts_in_text(&record::decode(bytes)?);
+    let (mut mails, mut budget) = (vec![(Cow::Borrowed(bytes), 0)], Budget::default());
+    while let Some((raw, depth)) = mails.pop() {
+        let mail = Message::parse(&raw, &mut budget);
+        match mail.excess {
+            // A long text with no blank line, such as a record, is no mail.
+            Some(Excess::Headers) if depth == 0 && !receipts.is_empty() => break,
+            Some(excess) => return Err(Unreadable::Mail(excess)),
+            None if depth > MAX_DEPTH => return Err(Unreadable::Mail(Excess::Depth)),
+            None => {}
+        }
+        for part in &mail.parts {
+            if part.is_message() {
+                mails.push((part.bytes(usize::MAX).into_owned().into(), depth + 1));
+            } else if !matches!(part.kind(), "multipart" | "image" | "audio" | "video") {
+                receipts.extend(receipts_in_text(&part.text(MAX_PART)));
             }
         }
     }
-    Ok(Receipt::find_all(&text))
+    receipts.sort_by_cached_key(|receipt| (receipt.game, receipt.lines, receipt.to_string()));
+    receipts.dedup();
+    Ok(receipts)
+}
+
+/// Reads a text both as it is and as HTML.
+fn receipts_in_text(text: &str) -> Vec<Receipt> {
+    [Receipt::find_all(text), Receipt::find_all(&html_to_text(text))].concat()
 }
 
 /// Of receipts whose signatures have been checked before, those that can still tell something of a

@@ -18,7 +18,7 @@ use lettre::{
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::{Security, ServerUrl, read::blames_address};
+use super::{Security, ServerUrl, read::is_dead_address};
 
 /// The longest that one mail may take, connection included.
 pub const PATIENCE: Duration = Duration::from_secs(45);
@@ -125,12 +125,7 @@ impl Relay {
 /// held against the address.
 fn judge_recipient(error: SmtpError) -> Unsent {
     let said = error.to_string();
-    let words = said.split_once("): ").map_or("", |(_, words)| words).to_lowercase();
-    let about_us = ["relay", "auth", "sender", "denied"].iter().any(|word| words.contains(word));
-    let by_code = || error.status().is_some_and(|code| [550, 551, 553].contains(&u16::from(code)));
-    let is_unknown =
-        words.starts_with("5.1.1 ") || !about_us && blames_address(&words).unwrap_or_else(by_code);
-    match error.is_permanent() && is_unknown {
+    match error.is_permanent() && is_dead_address(&said) {
         true => Unsent::NoSuchAddress(said),
         false => Unsent::Deferred(said),
     }

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Outlet, Post, Unsent, relay::PATIENCE};
 use crate::{
     moderator::{Cause, Error, Letter, Result},
-    store::{Delivery, Email, Queued},
+    store::{Email, Queued},
     table::clock::DAY,
 };
 
@@ -128,15 +128,7 @@ impl Post {
                 }
                 Outcome::NoSuchAddress(email) => {
                     work.change.remove_letter(queued);
-                    let address = self.moderator.store().address(email).await?;
-                    if let Some(address) = address.filter(|a| a.main && a.delivery == Delivery::On)
-                    {
-                        let mut bounce = self.moderator.work();
-                        self.moderator
-                            .stage_no_mail(&mut bounce, address.player, Delivery::Bounced)
-                            .await?;
-                        self.moderator.commit(bounce).await?;
-                    }
+                    self.moderator.note_dead_address(email).await?;
                 }
             }
         }

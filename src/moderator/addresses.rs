@@ -145,11 +145,9 @@ impl Moderator {
                 work.say(format!("This address belongs to {handle} already, and stays theirs."));
                 return Ok(player);
             }
-            (Some(Address { player, confirmed: true, delivery, .. }), None) => {
+            (Some(Address { player, confirmed: true, .. }), None) => {
                 // The link arrived, so the address works again.
-                if delivery == Delivery::Bounced {
-                    work.change.set_delivery(player, Delivery::On);
-                }
+                self.stage_end_of_bounces(work, player, None).await?;
                 return Ok(player);
             }
             (Some(stranger), Some(asker)) if stranger.player != asker => {
@@ -171,6 +169,7 @@ impl Moderator {
         work.change.make_main_address(email, player);
         work.change.set_delivery(player, Delivery::On);
         work.say("Your address is confirmed.");
+        self.stage_end_of_bounces(work, player, None).await?;
         Ok(player)
     }
 
@@ -205,18 +204,21 @@ impl Moderator {
     /// Has mail go to another of a player's addresses.
     pub async fn make_main_address(&self, player: PlayerId, email: &str) -> Result<()> {
         let (email, _) = self.own_address(player, email).await?;
-        self.write(|work| work.change.make_main_address(&email, player)).await
+        let mut work = self.work();
+        work.change.make_main_address(&email, player);
+        self.stage_end_of_bounces(&mut work, player, None).await?;
+        self.commit(work).await
     }
 
     pub async fn remove_address(&self, player: PlayerId, email: &str) -> Result<()> {
         let (email, others) = self.own_address(player, email).await?;
-        self.write(|work| {
-            work.change.remove_address(&email, player);
-            if let Some(next) = others.first() {
-                work.change.make_main_address(&next.email, player);
-            }
-        })
-        .await
+        let mut work = self.work();
+        work.change.remove_address(&email, player);
+        if let Some(next) = others.first().filter(|next| !next.main) {
+            work.change.make_main_address(&next.email, player);
+            self.stage_end_of_bounces(&mut work, player, None).await?;
+        }
+        self.commit(work).await
     }
 
     /// One of a player's addresses, and the rest.

@@ -5,6 +5,7 @@
 mod account;
 mod addresses;
 mod answer;
+mod bounces;
 mod chat;
 mod clock;
 mod error;

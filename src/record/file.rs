@@ -37,6 +37,8 @@ pub enum Unreadable {
     TooLarge,
     #[error("it has more than {MOST_LINES_READ} lines, which no record has")]
     TooLong,
+    #[error("it is a mail, and {0}. Save the text of the receipt in a file of its own")]
+    Mail(crate::mime::Excess),
     #[error("it is empty")]
     Empty,
     #[error(

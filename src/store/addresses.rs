@@ -141,6 +141,7 @@ impl Change {
             "UPDATE addresses SET main = CASE email WHEN $1 THEN 1 ELSE 0 END WHERE player_id = $2",
         );
         self.push(&MAIN, args![email.as_str(), player]);
+        self.clear_bounces(player);
         self.touch_games_of(player);
     }
 

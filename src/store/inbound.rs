@@ -89,9 +89,11 @@ impl Change {
         self.push(&NOTE, args![id, thread, effect.as_str(), now]);
     }
 
+    /// Forgets all that is kept about mails that came before a time.
     pub fn forget_mails_before(&mut self, time: Timestamp) {
         static FORGET: Write = Write::plain("DELETE FROM inbound WHERE handled_at < $1");
         self.push(&FORGET, args![time]);
+        self.forget_bounces_before(time);
     }
 
     pub fn set_bookmark(&mut self, folder: &str, mark: Bookmark) {

@@ -22,6 +22,7 @@ macro_rules! args {
 mod addresses;
 mod backlog;
 pub mod backup;
+mod bounces;
 mod change;
 mod chat;
 mod connect;
@@ -43,6 +44,7 @@ mod writer;
 
 pub use addresses::{Address, Delivery, Email};
 pub use backlog::{Backlog, WaitingLetter};
+pub use bounces::StoppedAddress;
 pub use change::Change;
 use change::Write;
 pub use chat::ChatLine;

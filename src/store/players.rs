@@ -131,11 +131,14 @@ impl Change {
 
     /// Deletes all that is about a player but their handle and their games.
     pub fn erase_player(&mut self, id: PlayerId) {
-        static ERASURES: [Write; 7] = [
+        static ERASURES: [Write; 10] = [
             Write::plain(
                 "DELETE FROM approaches WHERE player_id = $1 OR email IN (SELECT email FROM addresses WHERE player_id = $1)",
             ),
             Write::plain("DELETE FROM addresses WHERE player_id = $1"),
+            Write::plain("DELETE FROM bounces WHERE player_id = $1"),
+            Write::plain("DELETE FROM stopped_addresses WHERE player_id = $1"),
+            Write::plain("DELETE FROM set_aside WHERE player_id = $1"),
             Write::plain("DELETE FROM tokens WHERE player_id = $1"),
             Write::plain("DELETE FROM chat WHERE player_id = $1"),
             Write::plain("DELETE FROM blocks WHERE player_id = $1"),

@@ -2,7 +2,7 @@
 //!
 //! It works on tokens and builds no tree, since building one takes quadratic time on deep nesting.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use html5ever::tokenizer::{
     BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, states::RawKind,
@@ -13,24 +13,52 @@ const BLOCKS: &str = "address article aside blockquote body center dd div dl dt 
                       h5 h6 header hr li main ol p pre section table td th tr ul";
 /// Classes and ids that mail programs give to a signature.
 const SIGNATURES: [&str; 4] = ["gmail_signature", "moz-signature", "signature", "x_signature"];
+/// The tokenizer compares each attribute of a tag with all before it, so reading ends at a tag that
+/// may have more than this many. It cannot be told from a comment, and Word's come to half of this.
+const MAX_ATTRIBUTES: usize = 8192;
 
-pub fn to_text(html: &str) -> String {
+pub fn to_text(mut html: &str) -> String {
     let input = BufferQueue::default();
-    input.push_back(html.into());
     let tokenizer = Tokenizer::new(Sink::default(), Default::default());
-    let _ = tokenizer.feed(&input);
+    let Sink { page, attributes } = &tokenizer.sink;
+    while !html.is_empty() {
+        let piece;
+        (piece, html) = html.split_at(html.floor_char_boundary(1024));
+        input.push_back(piece.into());
+        let _ = tokenizer.feed(&input);
+        attributes.set(attributes.get() + possible_attributes(piece));
+        if attributes.get() > MAX_ATTRIBUTES {
+            let mut text = page.take().text;
+            // Half a line could be another move.
+            text.truncate(text.rfind('\n').unwrap_or(0));
+            return text;
+        }
+    }
     tokenizer.end();
-    tokenizer.sink.0.take().text
+    page.take().text
+}
+
+/// Every attribute begins after a space, a slash or a quotation mark.
+fn possible_attributes(html: &str) -> usize {
+    let ends_one = |byte: u8| byte.is_ascii_whitespace() || b"/\"'".contains(&byte);
+    html.as_bytes().windows(2).filter(|pair| ends_one(pair[0]) && !ends_one(pair[1])).count()
 }
 
 #[derive(Default)]
-struct Sink(RefCell<Page>);
+struct Sink {
+    page: RefCell<Page>,
+    /// How many there may have been since the last token ended.
+    attributes: Cell<usize>,
+}
 
 impl TokenSink for Sink {
     type Handle = ();
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
-        let mut page = self.0.borrow_mut();
+        if !matches!(token, Token::ParseError(_)) {
+            self.attributes.set(0);
+        }
+        let mut page = self.page.borrow_mut();
         match token {
             Token::CharacterTokens(text) => page.write(&text),
             Token::TagToken(tag) => {

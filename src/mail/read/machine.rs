@@ -1,15 +1,16 @@
 //! Tells mail that a program sent by itself from mail that a person wrote.
 
-use mail_parser::{Message, MessagePart, MimeHeaders};
+use super::{Failure, bounce};
+use crate::mime::{Message, Part};
 
 /// Mail that is never a command and is never answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Machine {
-    /// An address does not exist. The text is what came back of the mail, to say which it was.
-    HardBounce(String),
+    /// A mail has failed for good. The text is what came back of it, to say which it was.
+    Bounce(Failure, String),
     /// Its reader reported a mail as spam. The text is as for a bounce.
     Complaint(String),
-    /// An auto-reply, a delay, a full mailbox, a read receipt, a reaction or a list's mail.
+    /// An auto-reply, a delay, a read receipt, a reaction or a list's mail.
     Other,
 }
 
@@ -24,55 +25,41 @@ const SUBJECTS: &str = "auto:,auto reply,auto-reply,autoreply,auto response,auto
     risposta automatica,odpowiedź automatyczna,автоответ,автоматический ответ,自動返信,自動応答,\
     自动回复,undeliverable,undelivered mail,returned mail,delivery status notification,\
     mail delivery failed,failure notice,read:,not read:,read receipt,return receipt";
-const DELAYS: [&str; 5] =
-    ["delayed", "will retry", "keep trying", "continue trying", "not yet been"];
 /// Enough to hold the headers of a returned mail, after any explanation.
 const MAX_RETURNED: usize = 128 * 1024;
 
+/// `text` is the mail's body as plain text.
 pub fn detect(message: &Message, text: &str) -> Option<Machine> {
-    let header = |name: &'static str| message.header_raw(name).map(|v| v.trim().to_lowercase());
+    let headers = message.headers();
+    let header = |name| headers.raw(name).map(|value| value.trim().to_lowercase());
     let says = |name, values: &[&str]| header(name).is_some_and(|v| values.contains(&v.as_str()));
-    let has_part = |subtype: &str| {
-        message
-            .parts
-            .iter()
-            .find(|part| part.content_type().and_then(|t| t.subtype()) == Some(subtype))
-    };
-    let from = message.from().and_then(|from| from.first());
+    let has_part = |subtype| message.find(subtype).is_some();
+    let from = headers.addresses("From");
+    let from = from.as_ref().and_then(|from| from.first());
     let user = from.and_then(|from| from.address().or(from.name())).unwrap_or_default();
     let user =
         user.split('@').next().unwrap_or_default().to_lowercase().replace(['-', '_', '.'], "");
-    let subject = message.subject().unwrap_or_default().trim().to_lowercase();
+    let subject = headers.text("Subject").unwrap_or_default().trim().to_lowercase();
 
-    if let Some(report) = has_part("feedback-report") {
-        let is_abuse = field(&lower(report), "feedback-type:").any(|kind| kind == "abuse");
+    if let Some(report) = message.find("feedback-report") {
+        let report = report.text(MAX_RETURNED).to_lowercase();
+        let is_abuse = bounce::field(&report, "feedback-type:").any(|kind| kind == "abuse");
         return Some(if is_abuse { Machine::Complaint(returned(message)) } else { Machine::Other });
     }
-    let status = has_part("delivery-status").or_else(|| has_part("global-delivery-status"));
-    let from_postmaster = ["mailerdaemon", "postmaster"].contains(&user.as_str());
-    if status.is_some() || from_postmaster || header("X-Failed-Recipients").is_some() {
-        let is_hard = match status.map(lower) {
-            Some(report) => {
-                field(&report, "action:").any(|action| action.starts_with("failed"))
-                    && field(&report, "status:").any(|code| blames_address(code) == Some(true))
-            }
-            None => explains_hard_failure(&text.to_lowercase()),
-        };
-        return Some(if is_hard { Machine::HardBounce(returned(message)) } else { Machine::Other });
+    if has_part("delivery-status")
+        || has_part("global-delivery-status")
+        || ["mailerdaemon", "postmaster"].contains(&user.as_str())
+        || headers.has("X-Failed-Recipients")
+    {
+        let bounce = |failure| Machine::Bounce(failure, returned(message));
+        return Some(bounce::failure(message, text).map_or(Machine::Other, bounce));
     }
 
-    let is_reaction = has_part("vnd.google.email-reaction+json").is_some()
-        || message
-            .parts
-            .iter()
-            .filter_map(MimeHeaders::content_disposition)
-            .any(|d| d.ctype() == "reaction")
+    let is_reaction = has_part("vnd.google.email-reaction+json")
+        || message.parts.iter().any(|part| part.disposition() == Some("reaction"))
         || text.lines().take(5).any(|line| line.trim_end().ends_with("reacted to your message:"));
     let is_machine = header("Auto-Submitted").is_some_and(|value| !value.starts_with("no"))
-        || message
-            .headers()
-            .iter()
-            .any(|h| HEADERS.split(' ').any(|n| h.name().eq_ignore_ascii_case(n)))
+        || HEADERS.split(' ').any(|name| headers.has(name))
         || says("Precedence", &["bulk", "junk", "list", "auto_reply"])
         || says("X-Precedence", &["bulk", "junk", "auto_reply"])
         || says("X-Apple-Action", &["vacation"])
@@ -80,53 +67,21 @@ pub fn detect(message: &Message, text: &str) -> Option<Machine> {
         || says("Return-Path", &["<>"])
         || ["noreply", "donotreply"].contains(&user.as_str())
         || SUBJECTS.split(',').any(|start| subject.starts_with(start))
-        || has_part("report").is_some()
-        || has_part("disposition-notification").is_some()
+        || has_part("report")
+        || has_part("disposition-notification")
         || is_reaction;
     is_machine.then_some(Machine::Other)
 }
 
-/// Whether an enhanced status code (RFC 3463) says that the recipient's address is no good, and
-/// not that the mailbox is full or that our mail was unwelcome. `None` if `text` begins with none.
-pub fn blames_address(text: &str) -> Option<bool> {
-    let code = text.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
-    match code.trim_end_matches('.').split('.').collect::<Vec<_>>()[..] {
-        ["5", "1", "7" | "8"] => Some(false),
-        ["5", "0" | "1", _] | ["5", "2", "1"] | ["5", "4", "1" | "4"] | ["5", "5", "0"] => {
-            Some(true)
-        }
-        ["4" | "5", _, _] => Some(false),
-        _ => None,
-    }
-}
-
-/// Reads a bounce that has no report for machines.
-fn explains_hard_failure(text: &str) -> bool {
-    // What follows the first header is the returned mail, whose words say nothing of the failure.
-    let returned = ["\nreceived:", "\nreturn-path:", "\nmessage-id:", "\ndkim-signature:"];
-    let explanation =
-        &text[..returned.iter().filter_map(|h| text.find(h)).min().unwrap_or(text.len())];
-    let words = || explanation.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
-    let by_reply_code = || {
-        words().any(|word| ["550", "551", "553"].contains(&word))
-            && !["quota", "full", "spam", "block"].iter().any(|cause| explanation.contains(cause))
-    };
-    !DELAYS.iter().any(|delay| explanation.contains(delay))
-        && words().find_map(blames_address).unwrap_or_else(by_reply_code)
-}
-
-fn lower(part: &MessagePart) -> String {
-    String::from_utf8_lossy(part.contents()).to_lowercase()
-}
-
-fn field<'a>(report: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
-    report.lines().filter_map(move |line| line.strip_prefix(name)).map(str::trim)
-}
-
+/// The start of all that a report says, which holds the headers of the mail that it is about.
 fn returned(message: &Message) -> String {
-    let head = message.header_raw("In-Reply-To").unwrap_or_default().as_bytes();
-    let parts =
-        message.parts.iter().filter(|part| !part.is_binary() || part.attachment_name().is_none());
-    let bytes = [head].into_iter().chain(parts.map(MessagePart::contents)).flatten();
-    String::from_utf8_lossy(&bytes.copied().take(MAX_RETURNED).collect::<Vec<u8>>()).into_owned()
+    let mut text = message.headers().raw("In-Reply-To").unwrap_or_default();
+    let is_readable =
+        |part: &&Part| matches!(part.kind(), "text" | "message") || part.file_name().is_none();
+    let is_whole = |part: &&Part| part.kind() != "multipart" || message.parts.len() == 1;
+    for part in message.parts.iter().filter(is_readable).filter(is_whole) {
+        text += &part.text(MAX_RETURNED.saturating_sub(text.len()));
+        text.push('\n');
+    }
+    text
 }

@@ -10,16 +10,21 @@
 //! assert_eq!(typed, Typed::Commands(vec!["Nf3".into()]));
 //! ```
 
+mod bounce;
+mod failure;
 mod flowed;
 mod furniture;
 mod html;
 mod lines;
 mod machine;
-mod mime;
 mod quote;
+mod received;
 
-pub use machine::{Machine, blames_address};
-pub use mime::Received;
+pub use failure::{Failure, is_dead_address};
+pub use machine::Machine;
+pub use received::Received;
+
+use crate::mime::Excess;
 
 /// The first line of every mail that we send. With [`END`] it marks our own words, for the mail
 /// programs that quote without `>`. Each is one word, so that no wrapping can split it.
@@ -45,6 +50,8 @@ pub enum Typed {
     /// Nothing was typed, but a file is attached.
     Attachment,
     Encrypted,
+    /// The mail is past a limit, so nothing in it was read.
+    Refused(Excess),
 }
 
 /// `text` without the characters that show as nothing, and with look-alikes made plain. It is for

@@ -3,12 +3,12 @@
 mod confirm;
 mod machines;
 mod proof;
+mod readers;
 mod run;
 mod unproved;
 
 pub(super) use confirm::Pending;
 use proof::Proof;
-use tokio::task::spawn_blocking;
 
 use super::{
     Delivery, Fate, Inbox, Post, TryLater,
@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     games::Game,
-    moderator::{Error, Result},
-    store::Email,
+    moderator::{About, Result},
+    store::{Address, Delivery::Bounced, Email},
     table::Command,
 };
 
@@ -47,7 +47,8 @@ impl Inbox for Post {
 impl Post {
     async fn handle(&self, delivery: Delivery) -> Result<Fate> {
         let Delivery { raw, mut recipients, null_sender, .. } = delivery;
-        let Ok(Some(mut received)) = spawn_blocking(move || Received::parse(&raw)).await else {
+        let Some(mut received) = readers::run(raw.len(), move || Received::parse(&raw)).await?
+        else {
             return Ok(Fate::Kept);
         };
         recipients.append(&mut received.recipients);
@@ -69,7 +70,12 @@ impl Post {
         }
     }
 
-    async fn handle_reply(&self, mail: &Mail, proof: Proof, typed: Typed) -> Result<()> {
+    async fn handle_reply(&self, mail: &Mail, mut proof: Proof, typed: Typed) -> Result<()> {
+        let is_back = |main: &&Address| main.delivery == Bounced && main.email == mail.from;
+        if let Some(main) = proof.addresses.first().filter(is_back) {
+            let shown = if let About::Game(id) = proof.about { Some(id) } else { None };
+            proof.news = self.moderator.end_bounces(main.player, shown).await?;
+        }
         match (&typed, proof.knows(&mail.from)) {
             _ if proof.request.is_some() => self.handle_confirmation(mail, proof, typed).await,
             (Typed::Commands(lines), false) => self.ask_about_alias(mail, &proof, lines).await,
@@ -94,11 +100,10 @@ impl Post {
         game: Option<&'static Game>,
         read: impl FnOnce(&Received, IsCommand) -> Typed + Send + 'static,
     ) -> Result<(Mail, Typed)> {
-        let reading = spawn_blocking(move || {
+        let reading = readers::run(received.text_len(), move || {
             (read(&received, &|line| Command::recognise(line, game).is_some()), received)
         });
-        let (typed, received) = (reading.await)
-            .map_err(|_| Error::Damaged("reading a mail's text did not finish".into()))?;
+        let (typed, received) = reading.await?;
         let commands = if let Typed::Commands(lines) = &typed { &lines[..] } else { &[] };
         let id = self.identify(&received, commands);
         Ok((Mail { from, id, message_id: received.message_id }, typed))

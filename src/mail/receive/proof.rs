@@ -25,6 +25,8 @@ pub struct Proof {
     pub game: Option<&'static Game>,
     pub turn: Option<u32>,
     pub request: Option<(RequestId, Request)>,
+    /// What the mail has changed just by coming, in sentences for its answer.
+    pub news: Vec<String>,
 }
 
 /// What a mail of ours asked to have confirmed.
@@ -38,6 +40,11 @@ pub enum Request {
 impl Proof {
     pub fn player(&self) -> Option<PlayerId> {
         self.addresses.first().map(|address| address.player)
+    }
+
+    /// The player's main address, if that is the one that we mailed.
+    pub fn main(&self) -> Option<&Address> {
+        self.addresses.first().filter(|main| main.email == self.mailed)
     }
 
     /// Whether mail from this address is the player's own.
@@ -94,7 +101,15 @@ impl Post {
         let is_mailed =
             |address: &&Address| token.is_for(moderator.keys(), Some(player), &address.email);
         let mailed = addresses.iter().find(is_mailed).map(|address| address.email.clone());
-        Ok(mailed.map(|mailed| Proof { mailed, addresses, about, game, turn, request: None }))
+        Ok(mailed.map(|mailed| Proof {
+            mailed,
+            addresses,
+            about,
+            game,
+            turn,
+            request: None,
+            news: Vec::new(),
+        }))
     }
 
     async fn prove_request(
@@ -121,6 +136,14 @@ impl Post {
             Some(address) => moderator.addresses(address.player).await?,
             None => Vec::new(),
         };
-        Ok(Some(Proof { mailed, addresses, about, game: None, turn, request: Some((id, request)) }))
+        Ok(Some(Proof {
+            mailed,
+            addresses,
+            about,
+            game: None,
+            turn,
+            request: Some((id, request)),
+            news: Vec::new(),
+        }))
     }
 }

@@ -54,7 +54,9 @@ impl<'a> Errand<'a> {
         let in_reply_to = self.mail.message_id.clone().filter(|id| {
             id.len() <= 200 && id.bytes().all(|c| c.is_ascii_graphic() && !b"<>".contains(&c))
         });
-        let answer = Answer { about, said: work.said.clone(), refused, queries, in_reply_to };
+        let mut said = work.said.clone();
+        said.extend(self.proof.news.iter().filter(|news| !work.said.contains(news)).cloned());
+        let answer = Answer { about, said, refused, queries, in_reply_to };
         work.post(Some(self.player), Letter::Answer(answer));
     }
 }
@@ -179,6 +181,9 @@ impl Post {
         {
             work.change.confirm_address(&proof.mailed);
         }
+        if let Some(main) = proof.main().filter(|main| main.email == mail.from) {
+            work.change.clear_bounces(main.player);
+        }
     }
 
     async fn may_answer(&self, errand: &Errand<'_>, effect: Effect) -> Result<bool> {
@@ -249,6 +254,9 @@ fn why_no_command(typed: &Typed, how: &str) -> String {
                              signature does no harm."
                 .into()
         }
+        Typed::Refused(excess) => format!(
+            "Your mail cannot be read, because {excess}. Send a plain reply with nothing attached."
+        ),
         Typed::Nothing | Typed::Commands(_) => format!("Your mail has nothing typed in it. {how}"),
     }
 }

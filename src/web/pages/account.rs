@@ -72,7 +72,10 @@ async fn change(visitor: &Visitor, form: &Fields) -> Result<Vec<String>> {
         "remove-address" => {
             (moderator.remove_address(player, email).await, "The address is removed.")
         }
-        "mail-on" => (moderator.set_mail(player, true).await, "Mail is on."),
+        "mail-on" => {
+            moderator.end_bounces(player, None).await?;
+            (moderator.set_mail(player, true).await, "Mail is on.")
+        }
         "mail-off" => {
             (moderator.set_mail(player, false).await, "Mail is off. Your clocks still run.")
         }
@@ -115,6 +118,10 @@ async fn settings(visitor: &Visitor, outcome: Result<Vec<String>>) -> Reply {
 impl AccountPage<'_> {
     fn vacation_left(&self) -> String {
         span_in_words(self.vacation.left)
+    }
+
+    fn bounced(&self) -> Option<&Address> {
+        self.addresses.first().filter(|main| main.delivery == Delivery::Bounced)
     }
 
     fn gets_mail(&self) -> bool {

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     games::{self, GAMES, Game},
     moderator::{Moderator, Page, Result},
-    store::{EntrantAnswer, EventId, Shelf},
+    store::{Address, Delivery, EntrantAnswer, EventId, Shelf},
     table::PlayerId,
 };
 
@@ -49,6 +49,8 @@ struct HomePage {
     events: Vec<(EventId, String, Option<EntrantAnswer>)>,
     challenges: Vec<Challenge>,
     away_until: Option<String>,
+    /// The address that bounces have stopped.
+    bounced: Option<Address>,
     is_guest: bool,
 }
 
@@ -89,6 +91,7 @@ async fn show_games(visitor: &Visitor, player: PlayerId) -> Reply {
     let moderator = &visitor.moderator;
     let Page { games, has_more } = moderator.games_of(player, Shelf::Running, 1).await?;
     let finished = moderator.store().games_of(player, Shelf::Finished, 0, LATEST).await?;
+    let main = moderator.addresses(player).await?.into_iter().next();
     let page = HomePage {
         frame: visitor.frame(),
         running: Row::of(&games, Some(player), moderator.now()),
@@ -97,6 +100,7 @@ async fn show_games(visitor: &Visitor, player: PlayerId) -> Reply {
         events: moderator.store().events_of(player).await?,
         challenges: challenges(visitor).await?,
         away_until: moderator.vacation(player).await?.until.map(|until| visitor.time(&until)),
+        bounced: main.filter(|main| main.delivery == Delivery::Bounced),
         is_guest: !games.is_empty() && visitor.is_guest().await?,
     };
     page.frame.show(&page)

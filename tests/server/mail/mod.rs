@@ -1,5 +1,6 @@
 //! Play by mail, through real SMTP both ways.
 
+mod bounces;
 mod delivery;
 mod doors;
 mod imap;
@@ -12,4 +13,5 @@ mod playing;
 mod quoting;
 mod reading;
 mod senders;
+mod structure;
 mod unopened;

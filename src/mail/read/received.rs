@@ -1,14 +1,15 @@
 //! From the bytes of a mail to its few facts and its text.
 
-use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::Address;
 
 use super::{IsCommand, Machine, Typed, flowed, html, lines, machine};
+use crate::mime::{Budget, Excess, Message, Part};
 
 /// How much of a mail's text, or of its HTML, is read. A reply that quotes our longest mail has a
 /// tenth of this.
 const MAX_TEXT: usize = 256 * 1024;
-/// The parser nests forwarded mails without limit, and frees them by recursion.
-const MAX_FORWARDS: usize = 100;
+/// How much of a part is decoded. Quoted-printable can take over three bytes for one.
+const MAX_ENCODED: usize = 4 * MAX_TEXT;
 
 /// A mail, less all that we have no use for.
 pub struct Received {
@@ -27,49 +28,57 @@ pub struct Received {
     html: String,
     has_attachment: bool,
     is_encrypted: bool,
+    excess: Option<Excess>,
 }
 
 impl Received {
     /// `None` if it is not a mail at all.
     pub fn parse(raw: &[u8]) -> Option<Self> {
-        let raw = raw.strip_prefix(b"\xef\xbb\xbf").unwrap_or(raw).trim_ascii_start();
-        let message = MessageParser::default().parse(without_deep_forwards(raw))?;
-        let addresses = |header: Option<&Address>| -> Vec<String> {
-            let all = header.into_iter().flat_map(Address::iter);
+        let message = Message::parse(raw, &mut Budget::default());
+        let headers = Some(message.headers()).filter(|headers| !headers.is_empty())?;
+        let addresses = |name| -> Vec<String> {
+            let field = headers.addresses(name);
+            let all = field.iter().flat_map(Address::iter);
             all.filter_map(|one| one.address()).map(str::to_lowercase).collect()
         };
         let delivered_to = ["Delivered-To", "X-Original-To", "Envelope-To"]
             .into_iter()
-            .filter_map(|name| message.header_raw(name))
+            .filter_map(|name| headers.raw(name))
             .map(|address| address.trim().trim_matches(['<', '>']).to_lowercase());
-        let mut recipients = [addresses(message.to()), addresses(message.cc())].concat();
+        let mut recipients = [addresses("To"), addresses("Cc")].concat();
         recipients.extend(delivered_to);
-        let in_reply_to = message.in_reply_to().as_text_list().unwrap_or_default();
 
-        let text = joined(message.text_bodies().filter_map(plain_text));
-        let html = joined(
-            message
-                .html_bodies()
-                .filter(|part| part.is_text_html())
-                .map(|part| part.text_contents().unwrap_or_default().to_owned()),
-        );
+        let bodies = |subtype| {
+            message.parts.iter().filter(move |part| part.is_body && part.subtype() == subtype)
+        };
+        let text = joined(bodies("plain").map(plain_text));
+        let html = joined(bodies("html").map(whole_lines));
         Some(Self {
-            from: addresses(message.from()).into_iter().next(),
+            from: addresses("From").into_iter().next(),
             recipients,
-            in_reply_to: in_reply_to.iter().map(|id| id.to_string()).collect(),
-            message_id: message.message_id().map(Into::into),
-            subject: message.subject().unwrap_or_default().into(),
-            date: message.header_raw("Date").unwrap_or_default().into(),
+            in_reply_to: headers.ids("In-Reply-To"),
+            message_id: headers.ids("Message-ID").pop(),
+            subject: headers.text("Subject").unwrap_or_default(),
+            date: headers.raw("Date").unwrap_or_default(),
             machine: machine::detect(&message, &text),
-            has_attachment: message.attachments().any(is_a_file),
+            has_attachment: message.parts.iter().any(is_a_file),
             is_encrypted: is_encrypted(&message) || text.contains("-----BEGIN PGP MESSAGE-----"),
+            excess: message.excess,
             text: signed_text(&text).unwrap_or(text),
             html,
         })
     }
 
+    /// How many bytes [`Received::typed`] has to read.
+    pub fn text_len(&self) -> usize {
+        self.text.len() + self.html.len()
+    }
+
     /// The commands in its body.
     pub fn typed(&self, is_command: IsCommand) -> Typed {
+        if let Some(excess) = self.excess {
+            return Typed::Refused(excess);
+        }
         let in_text = lines::read(&self.text, is_command);
         if matches!(in_text, Typed::Commands(_)) {
             return in_text;
@@ -90,52 +99,45 @@ impl Received {
         while let Some((_, rest)) = subject.strip_prefix('[').and_then(|tag| tag.split_once(']')) {
             subject = rest.trim_start();
         }
-        is_command(subject).then(|| subject.into())
+        (self.excess.is_none() && is_command(subject)).then(|| subject.into())
     }
 }
 
-/// `raw` up to where it has declared too many attached mails.
-fn without_deep_forwards(raw: &[u8]) -> &[u8] {
-    let is_nesting = |&slash: &usize| {
-        let follows = |word: &[u8]| {
-            raw[slash + 1..]
-                .trim_ascii_start()
-                .get(..6)
-                .is_some_and(|s| s.eq_ignore_ascii_case(word))
-        };
-        follows(b"rfc822") || follows(b"global") || follows(b"digest")
-    };
-    let mut nestings = memchr::memchr_iter(b'/', raw).filter(is_nesting);
-    &raw[..nestings.nth(MAX_FORWARDS).unwrap_or(raw.len())]
+fn plain_text(part: &Part) -> String {
+    let says = |name, value| part.parameter(name).is_some_and(|is| is.eq_ignore_ascii_case(value));
+    match says("format", "flowed") {
+        true => flowed::unfold(&whole_lines(part), says("delsp", "yes")),
+        false => whole_lines(part),
+    }
 }
 
-fn plain_text(part: &MessagePart) -> Option<String> {
-    let PartType::Text(text) = &part.body else { return None };
-    let says = |name: &str, value: &str| {
-        let attribute = part.content_type().and_then(|kind| kind.attribute(name));
-        attribute.is_some_and(|said| said.eq_ignore_ascii_case(value))
-    };
-    let text = &text[..text.floor_char_boundary(MAX_TEXT + 1)];
-    Some(match says("format", "flowed") {
-        true => flowed::unfold(text, says("delsp", "yes")),
-        false => text.into(),
-    })
+/// A part's text, as far as it is decoded.
+fn whole_lines(part: &Part) -> String {
+    let mut text = part.text(MAX_ENCODED);
+    if part.encoded_len() > MAX_ENCODED {
+        cut(&mut text);
+    }
+    text
 }
 
-/// The parts as one text. One that is too long is cut at the end of a line or of a tag, because
-/// half a line could be another move.
+/// The parts as one text.
 fn joined(parts: impl Iterator<Item = String>) -> String {
     let mut text = String::new();
     for part in parts {
         text += &part;
         if text.len() > MAX_TEXT {
-            let kept = &text[..text.floor_char_boundary(MAX_TEXT)];
-            text.truncate(kept.rfind(['\n', '<']).unwrap_or(0));
+            cut(&mut text);
             break;
         }
         text += "\n\n";
     }
     text
+}
+
+/// Cuts a long text at the end of a line or before a tag, because half a line could be another move.
+fn cut(text: &mut String) {
+    let kept = &text[..text.floor_char_boundary(MAX_TEXT)];
+    text.truncate(kept.rfind(['\n', '<']).unwrap_or(0));
 }
 
 /// The text of an inline PGP signature (RFC 9580, section 7), without its armour.
@@ -147,19 +149,15 @@ fn signed_text(text: &str) -> Option<String> {
 }
 
 fn is_encrypted(message: &Message) -> bool {
-    message.parts.iter().filter_map(MimeHeaders::content_type).any(|kind| {
-        matches!(
-            kind.subtype(),
-            Some("encrypted" | "pgp-encrypted" | "pkcs7-mime" | "x-pkcs7-mime")
-        )
+    message.parts.iter().any(|part| {
+        matches!(part.subtype(), "encrypted" | "pgp-encrypted" | "pkcs7-mime" | "x-pkcs7-mime")
     })
 }
 
 /// Whether a part is something that the sender attached, and not a signature or a quoted picture.
-fn is_a_file(part: &MessagePart) -> bool {
-    let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
-    let is_body = part.is_text() && part.attachment_name().is_none();
-    let is_quoted_picture =
-        part.content_id().is_some() && part.attachment_name() == Some("board.png");
-    !is_body && !is_quoted_picture && !subtype.ends_with("signature")
+fn is_a_file(part: &Part) -> bool {
+    let is_text = part.is_body || part.kind() == "text" && part.file_name().is_none();
+    let is_quoted_picture = part.headers.has("Content-ID") && part.file_name() == Some("board.png");
+    let is_signature = part.subtype().ends_with("signature");
+    part.kind() != "multipart" && !is_text && !is_quoted_picture && !is_signature
 }
