@@ -38,6 +38,10 @@ pub struct Token {
 impl Token {
     /// The token for a mail to `player` at `address`. A request's is bound to no player.
     pub fn new(keys: &Keys, topic: Topic, player: Option<PlayerId>, address: &Email) -> Self {
+        Self::for_spelling(keys, topic, player, address.as_str())
+    }
+
+    fn for_spelling(keys: &Keys, topic: Topic, player: Option<PlayerId>, address: &str) -> Self {
         let claim = match topic {
             Topic::Seat { game, seat, turn } => {
                 format!("{}{game}{}", seat as usize, digits(turn.into(), 3))
@@ -47,7 +51,7 @@ impl Token {
             Topic::Request(RequestId(id)) => format!("r{}000", digits(id as u64, 13)),
         };
         let player = player.map_or(0, |player| player.0).to_be_bytes();
-        let mac = keys.mac("reply", &[claim.as_bytes(), &player, address.as_str().as_bytes()]);
+        let mac = keys.mac("reply", &[claim.as_bytes(), &player, address.as_bytes()]);
         Self { topic, text: claim + &BASE32_DNSSEC.encode(&mac)[..LENGTH - CLAIM] }
     }
 
@@ -55,7 +59,9 @@ impl Token {
     pub fn is_for(&self, keys: &Keys, player: Option<PlayerId>, address: &Email) -> bool {
         // Comparing MACs of the two, rather than the two, tells nothing by its timing.
         let blind = |token: &Self| keys.mac("compare", &[token.text.as_bytes()]);
-        blind(self) == blind(&Self::new(keys, self.topic, player, address))
+        let is_for =
+            |address| blind(self) == blind(&Self::for_spelling(keys, self.topic, player, address));
+        is_for(address.as_str()) || is_for(&address.to_unicode())
     }
 
     /// Every word of `text` that has the shape of a token, in any letter case.

@@ -10,13 +10,24 @@ use crate::{
     table::{PlayerId, normalise},
 };
 
-/// An address in lower case, which is how mail servers treat them in practice.
+/// An address in lower case, which is how mail servers treat them in practice. An international
+/// domain is in its ASCII form, `xn--…`, which every mail server takes.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Email(String);
 
 impl Email {
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// With its domain in Unicode. Version 0.1 stored an address so if it was typed so, and made its
+    /// tokens from that.
+    pub fn to_unicode(&self) -> String {
+        let (user, domain) = self.0.rsplit_once('@').expect("an address has a domain");
+        match idna::domain_to_unicode(domain) {
+            (domain, Ok(())) => format!("{user}@{domain}"),
+            (_, Err(_)) => self.0.clone(),
+        }
     }
 }
 
@@ -26,7 +37,13 @@ impl FromStr for Email {
     /// Also reads one as it is pasted from a mail program: `Bob <bob@example.org>`.
     fn from_str(text: &str) -> Result<Self, Malformed> {
         let mailbox = normalise(text.trim()).parse::<lettre::message::Mailbox>().ok();
-        let address = mailbox.map(|mailbox| mailbox.email.to_string().to_lowercase());
+        let address = mailbox.and_then(|mailbox| {
+            let domain = match mailbox.email.domain() {
+                ascii if ascii.is_ascii() => ascii.to_lowercase(),
+                unicode => idna::domain_to_ascii(unicode).ok()?,
+            };
+            Some(format!("{}@{domain}", mailbox.email.user().to_lowercase()))
+        });
         address
             .filter(|address| {
                 address.len() <= 254 && !address.contains(|c: char| c.is_control() || c == '"')
@@ -73,9 +90,9 @@ pub struct Address {
 
 impl Store {
     pub async fn address(&self, email: &Email) -> Result<Option<Address>, StoreError> {
-        const ONE: &str =
-            "SELECT email, player_id, main, confirmed, delivery FROM addresses WHERE email = $1";
-        Ok(self.addresses(ONE, args![email.as_str()]).await?.pop())
+        const ONE: &str = "SELECT email, player_id, main, confirmed, delivery FROM addresses
+            WHERE email IN ($1, $2) ORDER BY confirmed, main";
+        Ok(self.addresses(ONE, args![email.as_str(), email.to_unicode()]).await?.pop())
     }
 
     /// The main one comes first.
@@ -131,24 +148,25 @@ impl Change {
 
     /// Notes that an address's owner has answered.
     pub fn confirm_address(&mut self, email: &Email) {
-        static CONFIRM: Write = Write::plain("UPDATE addresses SET confirmed = 1 WHERE email = $1");
-        self.push(&CONFIRM, args![email.as_str()]);
+        static CONFIRM: Write =
+            Write::plain("UPDATE addresses SET confirmed = 1 WHERE email IN ($1, $2)");
+        self.push(&CONFIRM, args![email.as_str(), email.to_unicode()]);
     }
 
     /// Makes one of a player's addresses the main one, and the others aliases.
     pub fn make_main_address(&mut self, email: &Email, player: PlayerId) {
         static MAIN: Write = Write::plain(
-            "UPDATE addresses SET main = CASE email WHEN $1 THEN 1 ELSE 0 END WHERE player_id = $2",
+            "UPDATE addresses SET main = CASE WHEN email IN ($1, $3) THEN 1 ELSE 0 END WHERE player_id = $2",
         );
-        self.push(&MAIN, args![email.as_str(), player]);
+        self.push(&MAIN, args![email.as_str(), player, email.to_unicode()]);
         self.clear_bounces(player);
         self.touch_games_of(player);
     }
 
     pub fn remove_address(&mut self, email: &Email, player: PlayerId) {
         static REMOVE: Write =
-            Write::plain("DELETE FROM addresses WHERE email = $1 AND player_id = $2");
-        self.push(&REMOVE, args![email.as_str(), player]);
+            Write::plain("DELETE FROM addresses WHERE email IN ($1, $3) AND player_id = $2");
+        self.push(&REMOVE, args![email.as_str(), player, email.to_unicode()]);
     }
 
     pub fn set_delivery(&mut self, player: PlayerId, delivery: Delivery) {
