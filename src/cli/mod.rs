@@ -9,6 +9,7 @@ mod mail;
 mod monitoring;
 mod operator;
 mod serve;
+mod status;
 mod storage;
 
 use std::{
@@ -51,6 +52,10 @@ enum Command {
     Restore(backup::BackupArgs),
     /// List the mail that is waiting to be sent
     Outbox(StorageArgs),
+    /// Say whether anything about mail needs attention, and exit with 1 if so
+    Status(StorageArgs),
+    /// Print or delete the mail that could not be handled
+    SetAside(status::SetAsideArgs),
     /// Add a player, even when sign-up is closed
     AddPlayer(operator::AddPlayerArgs),
     /// Print a new link that signs a player in
@@ -81,10 +86,10 @@ impl From<moderator::Error> for Failure {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    // Status 1 is the audit's word for an unsound record, so it fails with 2.
+    // A command that gives its verdict with status 1 fails with 2.
     let (outcome, on_failure) = match cli.command {
-        None => (block_on(serve::run(cli.serve)), 1),
-        Some(Command::Serve(args)) => (block_on(serve::run(*args)), 1),
+        None => (serve(cli.serve), 1),
+        Some(Command::Serve(args)) => (serve(*args), 1),
         Some(Command::CheckMail(args)) => (block_on(mail::check(*args)), 1),
         Some(Command::Audit(args)) => (audit::run(args), 2),
         Some(Command::Seal(args)) => (face_to_face::seal(args), 1),
@@ -93,6 +98,8 @@ pub fn main() -> ExitCode {
         Some(Command::Backup(args)) => (block_on(backup::back_up(args)), 1),
         Some(Command::Restore(args)) => (block_on(backup::restore(args)), 1),
         Some(Command::Outbox(args)) => (block_on(operator::outbox(args)), 1),
+        Some(Command::Status(args)) => (block_on(status::status(args)), 2),
+        Some(Command::SetAside(args)) => (block_on(status::set_aside(args)), 1),
         Some(Command::AddPlayer(args)) => (block_on(operator::add_player(args)), 1),
         Some(Command::SignInLink(args)) => (block_on(operator::sign_in_link(args)), 1),
         Some(Command::Ban(args)) => (block_on(operator::set_banned(args, true)), 1),
@@ -102,6 +109,15 @@ pub fn main() -> ExitCode {
         eprintln!("sealpost: {failure}");
         ExitCode::from(on_failure)
     })
+}
+
+fn serve(args: ServeArgs) -> Result<ExitCode, Failure> {
+    // A panic's message may quote what was being read, so it is logged only if it is a constant.
+    std::panic::set_hook(Box::new(|panic| {
+        let (at, why) = (panic.location(), panic.payload().downcast_ref::<&str>());
+        tracing::error!(at = at.map(ToString::to_string), why, "a bug caused a panic");
+    }));
+    block_on(serve::run(args))
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {

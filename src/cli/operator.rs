@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use jiff::SignedDuration;
 use url::Url;
 
-use super::{Failure, StorageArgs, print, serve::public_url};
+use super::{Failure, StorageArgs, print, print_lines, serve::public_url, status::failing_relay};
 use crate::{
     moderator::{Clock, Config, Error, Letter, Moderator},
     record::Handle,
@@ -53,7 +53,7 @@ pub struct BanArgs {
 
 const LOCAL: &str = "http://127.0.0.1:8080";
 
-async fn open(storage: &StorageArgs, public_url: Option<Url>) -> Result<Moderator, Failure> {
+pub async fn open(storage: &StorageArgs, public_url: Option<Url>) -> Result<Moderator, Failure> {
     storage.location_in_use().await?;
     let config = Config {
         public_url: public_url.unwrap_or_else(|| LOCAL.parse().expect("it is a URL")),
@@ -137,6 +137,7 @@ pub async fn outbox(storage: StorageArgs) -> Result<ExitCode, Failure> {
             &moderator.open_letter(&letter.id, letter.sealed).map_or("(unreadable)".into(), about),
         ]);
     }
+    print_lines(failing_relay(&moderator.mail_status().await?, now));
     print(match count {
         0 => "No mail is waiting.\n".into(),
         1 => "1 mail is waiting.\n".into(),

@@ -94,6 +94,8 @@ impl Server {
         let moderator = args.storage.open(config).await?;
         moderator.give_back_downtime().await?;
 
+        moderator.note_mailbox_wanted().await?;
+
         let (stopping, tasks) = (CancellationToken::new(), TaskTracker::new());
         let server = Self {
             moderator: moderator.clone(),
@@ -104,6 +106,9 @@ impl Server {
             tasks,
             _lock: lock,
         };
+        let watcher = moderator.clone();
+        let watching = async move { watcher.watch_mail().await };
+        server.tasks.spawn(server.stopping.clone().run_until_cancelled_owned(watching));
         let (mut metrics, capacity) = (None, http::capacity());
         if let Some(address) = &args.monitoring.metrics_listen {
             let (listener, address) = listen(address, "--metrics-listen").await?;

@@ -24,7 +24,33 @@ pub struct WaitingLetter {
     pub attempts: i64,
 }
 
+/// A player whose mail is stopped by bounces.
+pub struct StoppedPlayer {
+    pub handle: String,
+    pub running_games: i64,
+}
+
 impl Store {
+    /// How many players' mail is stopped by bounces, and how many mails are set aside.
+    pub async fn count_mail_trouble(&self) -> Result<(usize, usize), StoreError> {
+        const COUNTS: &str = "SELECT (SELECT COUNT(*) FROM stopped_addresses s WHERE EXISTS
+                (SELECT 1 FROM addresses a WHERE a.player_id = s.player_id AND a.delivery = 'bounced')),
+            (SELECT COUNT(*) FROM set_aside)";
+        let (stopped, set_aside): (i64, i64) =
+            self.first(COUNTS, args![]).await?.unwrap_or_default();
+        Ok((stopped as usize, set_aside as usize))
+    }
+
+    /// Those with the most running games come first.
+    pub async fn stopped_players(&self, limit: usize) -> Result<Vec<StoppedPlayer>, StoreError> {
+        const STOPPED: &str = "SELECT p.handle,
+                (SELECT COUNT(*) FROM seats WHERE player_id = p.id AND finished_at = 0) AS games
+            FROM addresses a JOIN players p ON p.id = a.player_id
+            WHERE a.main = 1 AND a.delivery = 'bounced' ORDER BY games DESC, p.handle LIMIT $1";
+        let player = |(handle, running_games)| StoppedPlayer { handle, running_games };
+        Ok(self.all(STOPPED, args![limit]).await?.into_iter().map(player).collect())
+    }
+
     pub async fn backlog(&self) -> Result<Backlog, StoreError> {
         const COUNTS: &str = "SELECT * FROM (SELECT COUNT(*), MIN(queued_at) FROM outbox) letters,
             (SELECT COUNT(*), MIN(due_at) FROM timers) timers";

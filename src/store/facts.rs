@@ -13,6 +13,8 @@ words! {
         CheckedAt = "checked-at",
         /// When the IMAP mailbox was last read to its end.
         MailboxReadAt = "mailbox-read-at",
+        /// When a server with an IMAP mailbox first started. One without a mailbox removes it.
+        MailboxWantedSince = "mailbox-wanted-since",
         /// Since when the relay has taken no mail. There is none while the relay works.
         RelayFailingSince = "relay-failing-since",
         /// What the relay last said, while it is failing. It holds no address.

@@ -41,6 +41,17 @@ impl Store {
         self.count(IN_A_ROW, args![thread, effect.as_str(), since]).await
     }
 
+    /// How many mails a thread has had, and when the first was.
+    pub async fn mails_in_thread(
+        &self,
+        thread: &[u8],
+    ) -> Result<(usize, Option<Timestamp>), StoreError> {
+        const ALL: &str = "SELECT COUNT(*), MIN(handled_at) FROM inbound WHERE thread = $1";
+        let (count, first): (i64, Option<Millis>) =
+            self.first(ALL, args![thread]).await?.unwrap_or_default();
+        Ok((count as usize, first.map(|at| at.0)))
+    }
+
     /// A player's games whose ids begin with `start`.
     pub async fn games_beginning(
         &self,
@@ -94,6 +105,7 @@ impl Change {
         static FORGET: Write = Write::plain("DELETE FROM inbound WHERE handled_at < $1");
         self.push(&FORGET, args![time]);
         self.forget_bounces_before(time);
+        self.forget_set_aside_before(time);
     }
 
     pub fn set_bookmark(&mut self, folder: &str, mark: Bookmark) {

@@ -49,11 +49,17 @@ pub fn failure(bounce: &Message, text: &str) -> Option<Failure> {
     // RFC 3464. A line that begins with a space continues the one above it.
     let report = report.text(MAX_BYTES).to_lowercase().replace("\n ", " ").replace("\n\t", " ");
     field(&report, "action:").find(|action| action.starts_with("failed"))?;
-    let diagnostic = field(&report, "diagnostic-code:").chain(field(&report, "status:"));
-    Some(match judge(&diagnostic.collect::<Vec<_>>().join(" "), notice) {
+    let joined = |name| field(&report, name).collect::<Vec<_>>().join(" ");
+    let (diagnostic, status) = (joined("diagnostic-code:"), joined("status:"));
+    let failure = match judge(&format!("{diagnostic} {status}"), notice) {
         // Some servers report only 5.0.0, and give the cause in the notice.
         Failure::Unexplained => judge(notice, ""),
         explained => explained,
+    };
+    // Sendmail reports any 550 as 5.1.1, so where the other server's own reply is given, it decides.
+    Some(match failure {
+        Failure::DeadAddress if diagnostic.starts_with("smtp") => judge(&diagnostic, notice),
+        failure => failure,
     })
 }
 

@@ -66,7 +66,7 @@ pub(super) fn judge(diagnostic: &str, notice: &str) -> Failure {
         return Failure::OtherCause;
     }
     let is_late = || words.has_phrase(LATE_PHRASES) || Words::of(notice).has_phrase(LATE_PHRASES);
-    match words.has_code(DEAD_CODES) || words.has_phrase(DEAD_PHRASES) && !is_late() {
+    match (words.has_code(DEAD_CODES) || words.has_phrase(DEAD_PHRASES)) && !is_late() {
         true => Failure::DeadAddress,
         false => Failure::Unexplained,
     }

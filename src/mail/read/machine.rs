@@ -25,6 +25,8 @@ const SUBJECTS: &str = "auto:,auto reply,auto-reply,autoreply,auto response,auto
     risposta automatica,odpowiedź automatyczna,автоответ,автоматический ответ,自動返信,自動応答,\
     自动回复,undeliverable,undelivered mail,returned mail,delivery status notification,\
     mail delivery failed,failure notice,read:,not read:,read receipt,return receipt";
+/// The senders of bounces, without their punctuation.
+const POSTMASTERS: [&str; 3] = ["mailerdaemon", "postmaster", "maildeliverysystem"];
 /// Enough to hold the headers of a returned mail, after any explanation.
 const MAX_RETURNED: usize = 128 * 1024;
 
@@ -48,7 +50,7 @@ pub fn detect(message: &Message, text: &str) -> Option<Machine> {
     }
     if has_part("delivery-status")
         || has_part("global-delivery-status")
-        || ["mailerdaemon", "postmaster"].contains(&user.as_str())
+        || POSTMASTERS.contains(&user.as_str())
         || headers.has("X-Failed-Recipients")
     {
         let bounce = |failure| Machine::Bounce(failure, returned(message));

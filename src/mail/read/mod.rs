@@ -15,6 +15,7 @@ mod failure;
 mod flowed;
 mod furniture;
 mod html;
+mod junk;
 mod lines;
 mod machine;
 mod quote;

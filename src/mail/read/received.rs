@@ -2,7 +2,7 @@
 
 use mail_parser::Address;
 
-use super::{IsCommand, Machine, Typed, flowed, html, lines, machine};
+use super::{IsCommand, Machine, Typed, flowed, html, junk, lines, machine};
 use crate::mime::{Budget, Excess, Message, Part};
 
 /// How much of a mail's text, or of its HTML, is read. A reply that quotes our longest mail has a
@@ -24,6 +24,8 @@ pub struct Received {
     pub date: String,
     /// What kind of program wrote it, if no person did.
     pub machine: Option<Machine>,
+    /// Whether the provider has marked it as spam or as forged.
+    pub is_junk: bool,
     text: String,
     html: String,
     has_attachment: bool,
@@ -61,6 +63,7 @@ impl Received {
             subject: headers.text("Subject").unwrap_or_default(),
             date: headers.raw("Date").unwrap_or_default(),
             machine: machine::detect(&message, &text),
+            is_junk: junk::is_junk(headers),
             has_attachment: message.parts.iter().any(is_a_file),
             is_encrypted: is_encrypted(&message) || text.contains("-----BEGIN PGP MESSAGE-----"),
             excess: message.excess,

@@ -5,10 +5,15 @@ mod machines;
 mod proof;
 mod readers;
 mod run;
+mod set_aside;
 mod unproved;
 
+use std::panic::AssertUnwindSafe;
+
 pub(super) use confirm::Pending;
+use futures_util::FutureExt;
 use proof::Proof;
+use set_aside::Excerpt;
 
 use super::{
     Delivery, Fate, Inbox, Post, TryLater,
@@ -16,7 +21,7 @@ use super::{
 };
 use crate::{
     games::Game,
-    moderator::{About, Result},
+    moderator::{About, Error, Result},
     store::{Address, Delivery::Bounced, Email},
     table::Command,
 };
@@ -35,9 +40,11 @@ impl Inbox for Post {
     }
 
     async fn receive(&self, delivery: Delivery) -> Result<Fate, TryLater> {
-        match self.handle(delivery).await {
+        let excerpt = Excerpt::of(&delivery);
+        let outcome = AssertUnwindSafe(self.handle(delivery)).catch_unwind().await;
+        match outcome.unwrap_or_else(|_| Err(Error::Damaged("its handling panicked".into()))) {
             Ok(fate) => Ok(fate),
-            Err(error) if error.is_passing() => Err(TryLater(error.to_string())),
+            Err(error) if error.is_passing() => self.after_failure(excerpt, error).await,
             // It came before, or there is nobody to answer, as for a closed account.
             Err(_) => Ok(Fate::Handled),
         }
@@ -46,7 +53,7 @@ impl Inbox for Post {
 
 impl Post {
     async fn handle(&self, delivery: Delivery) -> Result<Fate> {
-        let Delivery { raw, mut recipients, null_sender, .. } = delivery;
+        let Delivery { raw, mut recipients, null_sender, is_junk } = delivery;
         let Some(mut received) = readers::run(raw.len(), move || Received::parse(&raw)).await?
         else {
             return Ok(Fate::Kept);
@@ -66,7 +73,12 @@ impl Post {
                     self.read((from, received), proof.game, Received::typed).await?;
                 self.handle_reply(&mail, proof, typed).await.map(|()| Fate::Handled)
             }
-            None => self.handle_unproved(from, received).await,
+            // Its sender is probably forged, so an answer would go to someone who never wrote.
+            None if is_junk || received.is_junk => Ok(Fate::Kept),
+            None => match self.handle_unproved(from, received).await {
+                Err(error) if !error.is_passing() => Ok(Fate::Kept),
+                outcome => outcome,
+            },
         }
     }
 

@@ -22,5 +22,5 @@ pub async fn run<T: Send + 'static>(
         let _permit = permit;
         read()
     });
-    reading.await.map_err(|_| Error::Damaged("reading it did not finish".into()))
+    reading.await.map_err(|_| Error::Damaged("reading it panicked".into()))
 }

@@ -37,6 +37,13 @@ pub fn commands(lines: &[String]) -> Result<Vec<Command>, Refusal> {
     Ok(commands)
 }
 
+/// A mail's `Message-ID`, if it is safe to repeat in the headers of an answer.
+pub fn answerable_id(id: Option<String>) -> Option<String> {
+    id.filter(|id| {
+        id.len() <= 200 && id.bytes().all(|c| c.is_ascii_graphic() && !b"<>".contains(&c))
+    })
+}
+
 impl<'a> Errand<'a> {
     pub(super) fn new(mail: &'a Mail, proof: &'a Proof, player: PlayerId) -> Self {
         Self { mail, proof, player, confirms: None, alias: None }
@@ -51,9 +58,7 @@ impl<'a> Errand<'a> {
         if let About::Game(game) = about {
             work.skip_notices(self.player, game);
         }
-        let in_reply_to = self.mail.message_id.clone().filter(|id| {
-            id.len() <= 200 && id.bytes().all(|c| c.is_ascii_graphic() && !b"<>".contains(&c))
-        });
+        let in_reply_to = answerable_id(self.mail.message_id.clone());
         let mut said = work.said.clone();
         said.extend(self.proof.news.iter().filter(|news| !work.said.contains(news)).cloned());
         let answer = Answer { about, said, refused, queries, in_reply_to };

@@ -48,9 +48,10 @@ impl Metrics {
 
 pub(super) async fn scrape(State(metrics): State<Arc<Metrics>>) -> impl IntoResponse {
     let Metrics { moderator, requests } = &*metrics;
-    let (health, backlog) = tokio::join!(
+    let (health, backlog, mail) = tokio::join!(
         tokio::time::timeout(DATABASE_TIME, moderator.check_health()),
         tokio::time::timeout(DATABASE_TIME, moderator.store().backlog()),
+        tokio::time::timeout(DATABASE_TIME, moderator.mail_status()),
     );
 
     let mut registry = Registry::with_prefix("sealpost");
@@ -60,10 +61,17 @@ pub(super) async fn scrape(State(metrics): State<Arc<Metrics>>) -> impl IntoResp
     let mut gauge = |name, help, value: f64| registry.register(name, help, ConstGauge::new(value));
     gauge("healthy", "1 if this node can take a move", matches!(health, Ok(Ok(()))).into());
     gauge("streams", "Event streams open on this node", moderator.open_streams() as f64);
+    let age = |at: Option<Timestamp>| {
+        at.map_or(0.0, |at| at.duration_until(moderator.now()).as_secs_f64().max(0.0))
+    };
+    if let Ok(Ok(mail)) = mail {
+        let (failing, unread) = (age(mail.relay_failing_since), age(mail.mailbox_unread_since));
+        gauge("relay_failing_seconds", "How long the relay has been failing", failing);
+        gauge("mailbox_unread_seconds", "Time since the IMAP mailbox was read", unread);
+        gauge("stopped_addresses", "Addresses stopped by bounces", mail.stopped_addresses as f64);
+        gauge("set_aside_mails", "Mails that could not be handled", mail.set_aside as f64);
+    }
     if let Ok(Ok(backlog)) = backlog {
-        let age = |at: Option<Timestamp>| {
-            at.map_or(0.0, |at| at.duration_until(moderator.now()).as_secs_f64().max(0.0))
-        };
         gauge("outbox_letters", "Mails waiting to be sent", backlog.letters as f64);
         gauge("outbox_oldest_seconds", "Age of the oldest of them", age(backlog.oldest_letter));
         gauge("running_games", "Games that have not finished", backlog.running_games as f64);

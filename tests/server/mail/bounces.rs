@@ -1,7 +1,7 @@
 //! Which bounces stop an address, and how it comes back.
 
 use jiff::SignedDuration;
-use sealpost::store::Delivery;
+use sealpost::{mail::read::is_dead_address, store::Delivery};
 
 use super::office::{MODERATOR, Office, Sent};
 
@@ -76,6 +76,43 @@ async fn a_bounce_that_does_not_blame_the_address_never_stops_it() {
     }
     assert_eq!(office.delivery(ALICE).await, Delivery::On);
     assert_eq!(office.days_away().await, None);
+}
+
+#[tokio::test]
+async fn the_reply_of_the_other_server_outweighs_the_status_that_was_made_of_it() {
+    let office = Office::new().await;
+    let game = office.secret_agent().await;
+    office.bounce(&game.white, "5.1.1", "550 No").await;
+    assert_eq!(office.delivery(ALICE).await, Delivery::On);
+    office.bounce(&game.white, "5.0.0", "550 <alice@example.org>: User\n unknown").await;
+    assert_eq!(office.delivery(ALICE).await, Delivery::Bounced);
+}
+
+#[test]
+fn only_clear_codes_and_words_make_an_address_dead() {
+    for dead in [
+        "550 5.1.1 no such user",
+        "550-5.1.1 That is nobody here. See https://example.org/spam-policy",
+        "550 5.1.10 RESOLVER.ADR.RecipientNotFound",
+        "550 <spam.lover@block.example>... User Unknown",
+        "553 sorry, no mailbox here by that name (#5.1.1)",
+    ] {
+        assert!(is_dead_address(dead), "{dead}");
+    }
+    for alive in [
+        "",
+        "550",
+        "550 5.0.0 refused",
+        "550 5.1.90 too much for today",
+        "550 mailbox unavailable",
+        "450 user unknown",
+        "550 refused by 10.5.1.1",
+        "553 5.1.8 sender address does not exist",
+        "552 this user is over quota (#5.1.1)",
+        "550 unknown user (in reply to end of DATA command)",
+    ] {
+        assert!(!is_dead_address(alive), "{alive}");
+    }
 }
 
 #[tokio::test]

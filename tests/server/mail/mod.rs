@@ -2,6 +2,7 @@
 
 mod bounces;
 mod delivery;
+mod domains;
 mod doors;
 mod imap;
 pub mod imap_server;
@@ -13,5 +14,7 @@ mod playing;
 mod quoting;
 mod reading;
 mod senders;
+mod set_aside;
+mod status;
 mod structure;
 mod unopened;

@@ -11,6 +11,6 @@ mod monitoring;
 mod nodes;
 mod outages;
 mod releases;
-mod rig;
+pub mod rig;
 mod start_up;
 mod takeovers;
