@@ -60,6 +60,7 @@ pub async fn open(storage: &StorageArgs, public_url: Option<Url>) -> Result<Mode
         rate_limits: false,
         open_sign_up: false,
         reads_mailbox: false,
+        takes_deliveries: false,
         clock: Clock::default(),
     };
     storage.open(config).await

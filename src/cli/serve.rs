@@ -88,6 +88,7 @@ impl Server {
             rate_limits: args.rate_limits,
             open_sign_up: args.open_sign_up,
             reads_mailbox: mail.reads_mailbox(),
+            takes_deliveries: mail.listening_on().is_some() || args.mail.inbound_secret().is_some(),
             clock,
         };
         let lock = args.storage.lock()?;
@@ -144,7 +145,7 @@ impl Server {
         self.tasks.close();
         let finish = async {
             self.tasks.wait().await;
-            self.moderator.note_stopping().await.ok();
+            self.moderator.beat().await.ok();
             self.moderator.store().close().await;
         };
         if tokio::time::timeout(GRACE, finish).await.is_err() {

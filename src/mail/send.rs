@@ -10,8 +10,8 @@ use tokio_util::sync::CancellationToken;
 use super::{Outlet, Post, Unsent, relay::PATIENCE};
 use crate::{
     moderator::{Cause, Error, Letter, Result},
-    store::{Email, Queued},
-    table::clock::DAY,
+    store::{Awaited, Email, Queued},
+    table::clock::{DAY, PROMPT_NOTICE},
 };
 
 const BATCH: usize = 64;
@@ -117,7 +117,13 @@ impl Post {
         for (place, outcome) in outcomes {
             let queued = &due[*place];
             match outcome {
-                Outcome::Done => work.change.remove_letter(queued),
+                Outcome::Done => {
+                    work.change.remove_letter(queued);
+                    let is_late = |awaited: &Awaited| awaited.since + PROMPT_NOTICE <= work.now;
+                    if let Some(awaited) = queued.awaited.filter(is_late) {
+                        work.change.start_clock_by(awaited, work.now);
+                    }
+                }
                 Outcome::NotTried => work.change.put_off_letter(queued, queued.queued_at, false),
                 // The whole outbox waits for the relay, so this letter need not wait longer.
                 Outcome::Later if relay_failed => {

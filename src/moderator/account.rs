@@ -1,14 +1,17 @@
 //! Taking one's data away, and deleting it.
 
+use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use super::{About, Error, Moderator, Order, Result, live::Signal};
+use super::{Moderator, Result, Work, live::Signal, new_game::rng, tables::Live, work::Before};
 use crate::{
+    seal::Seats,
     store::Shelf,
-    table::{Command, Door, PlayerId},
+    table::{Command, Door, PlayerId, Request},
 };
 
 const ALL: usize = i32::MAX as usize;
+const AT_ONCE: usize = 8;
 
 impl Moderator {
     /// Everything that the server keeps about a player.
@@ -42,30 +45,46 @@ impl Moderator {
         }))
     }
 
-    /// Leaves each running game, then deletes all but the handle. Records are never changed, so
+    /// Deletes all but the handle, and then leaves each running game. Records are never changed, so
     /// they still audit.
     pub async fn delete_account(&self, player: PlayerId) -> Result<()> {
-        for listed in self.store.games_of(player, Shelf::Running, 0, ALL).await? {
-            let open = self.view(listed.id, Some(player)).await?.table_commands(self.now());
-            let ways_out = [Command::Decline, Command::Resign, Command::Abort];
-            if let Some(command) = ways_out.into_iter().find(|command| open.contains(command)) {
-                let order = Order {
-                    player,
-                    about: About::Game(listed.id),
-                    turn: None,
-                    commands: vec![command],
-                    door: Door::Client,
-                };
-                match self.run(&order).await {
-                    Ok(_) | Err(Error::Untimely(_)) => {}
-                    Err(error) => return Err(error),
-                }
-            }
-        }
+        let games = self.store.games_of(player, Shelf::Running, 0, ALL).await?;
         self.write(|work| {
             work.change.erase_player(player);
+            // If the rest is cut short, each game's timer finds the seat deleted.
+            work.change.wake_games_of(player, work.now);
             work.signal(Signal::Revoked(Some(player)));
         })
-        .await
+        .await?;
+        stream::iter(games).for_each_concurrent(AT_ONCE, |game| self.attend_to(game.id)).await;
+        Ok(())
+    }
+
+    /// Has the first of `seats` that can do so decline, resign or abort. Gives whether one could.
+    pub(super) fn stage_departure(
+        &self,
+        work: &mut Work,
+        live: &Live,
+        seats: Seats,
+    ) -> Result<bool> {
+        let way_out = |seat| {
+            let open = self.view_of(live, Some(seat)).table_commands();
+            let ways = [Command::Decline, Command::Resign, Command::Abort];
+            Some((seat, ways.into_iter().find(|command| open.contains(command))?))
+        };
+        let Some((seat, command)) = seats.iter().find_map(way_out) else {
+            return Ok(false);
+        };
+        let request = Request {
+            seat,
+            turn: None,
+            commands: &[command],
+            door: Door::Client,
+            mail_is_late: false,
+        };
+        let mut decision = live.table.decide(&request, &live.moment, &mut rng())?;
+        decision.said.clear();
+        self.stage(work, Before::Stored(live), decision);
+        Ok(true)
     }
 }

@@ -81,6 +81,7 @@ impl From<StoreError> for Error {
             StoreError::Conflict(Conflict::HandleTaken) => {
                 Self::Untimely("That handle is taken. Choose another.".into())
             }
+            StoreError::Malformed(_) => Self::Damaged(error.to_string()),
             other => Self::Store(other),
         }
     }

@@ -40,7 +40,8 @@ pub struct Standing {
 impl Moderator {
     pub async fn event(&self, id: EventId, viewer: Option<PlayerId>) -> Result<EventView> {
         let Event { title, organiser, game, options, entrants, .. } = self.stored_event(id).await?;
-        let games = self.store.games_in_series(id).await?;
+        let mut games = self.store.games_in_series(id).await?;
+        self.add_deadlines(&mut games, viewer).await?;
         let is_invited = entrants
             .iter()
             .any(|e| Some(e.sitter.player) == viewer && e.answer == EntrantAnswer::Invited);
@@ -157,7 +158,7 @@ impl Moderator {
             (EntrantAnswer::Accepted, true) => work.say("You have accepted already."),
             (EntrantAnswer::Accepted, false) => {
                 return Err(Error::Untimely(
-                    "You have accepted already. To leave, abort or resign your games.".into(),
+                    "You have accepted already. To leave, resign your games.".into(),
                 ));
             }
             (_, false) => {
@@ -196,6 +197,7 @@ impl Moderator {
                 [(Seat::White, white), (Seat::Black, black)].into(),
                 Seats::COLOURS,
             )?;
+            work.change.mark_in_event(id);
             work.change.add_to_series(
                 event.id,
                 number.max(other) * MAX_ENTRANTS + number.min(other),

@@ -15,14 +15,15 @@ const DAILY_APPROACHES_BY_ONE: i64 = 40;
 #[derive(Clone)]
 pub(super) struct Invitee {
     pub sitter: Sitter,
-    /// Whether they have an address.
+    /// Whether they have an address, and have not turned mail off.
     pub reachable: bool,
 }
 
 impl Moderator {
     pub(super) async fn invitee(&self, player: PlayerId) -> Result<Invitee> {
         let Player { handle, .. } = self.active_player(player).await?;
-        let reachable = !self.store.addresses_of(player).await?.is_empty();
+        let addresses = self.store.addresses_of(player).await?;
+        let reachable = addresses.iter().any(|address| address.delivery != Delivery::Stopped);
         Ok(Invitee { sitter: Sitter { player, handle, hidden: false }, reachable })
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, Moderator, RequestId};
 use crate::{
     seal::{GameId, Seat},
-    store::{Email, EventId},
+    store::{Awaited, Email, EventId},
     table::PlayerId,
 };
 
@@ -52,6 +52,8 @@ pub enum Cause {
     Reminder,
     /// Another seat's deadline has passed, and this one may claim.
     Claimable,
+    /// The game is about to be closed as abandoned.
+    Closing,
     Finished,
     /// Another seat has said something.
     Chat,
@@ -66,7 +68,7 @@ impl Letter {
         match self {
             Self::Notice { game, seat, cause: Cause::Chat } => format!("{game}/{seat}/chat"),
             Self::Notice { game, seat, cause: Cause::Away } => format!("{game}/{seat}/away"),
-            Self::Notice { game, seat, .. } => notice_id(*game, *seat),
+            Self::Notice { game, seat, .. } => format!("{game}/{seat}"),
             _ => format!("{:032x}", rand::random::<u128>()),
         }
     }
@@ -75,10 +77,6 @@ impl Letter {
     fn block(&self) -> usize {
         if matches!(self, Self::Notice { .. }) { 128 } else { 2048 }
     }
-}
-
-pub(super) fn notice_id(game: GameId, seat: Seat) -> String {
-    format!("{game}/{seat}")
 }
 
 impl Moderator {
@@ -102,4 +100,5 @@ impl Moderator {
 pub(super) struct Outgoing {
     pub to: Option<PlayerId>,
     pub letter: Letter,
+    pub awaited: Option<Awaited>,
 }

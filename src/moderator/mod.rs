@@ -8,9 +8,11 @@ mod answer;
 mod bounces;
 mod chat;
 mod clock;
+mod deadlines;
 mod error;
 mod events;
 mod health;
+mod heartbeat;
 mod house;
 mod invitees;
 mod keys;
@@ -48,7 +50,7 @@ pub use players::Token;
 pub use queries::{Page, game_path};
 pub use series::{Series, Tally};
 pub use settings::Vacation;
-use tokio::sync::Notify;
+use tokio::sync::{Mutex, Notify};
 use url::Url;
 pub use work::Work;
 
@@ -68,6 +70,8 @@ pub struct Config {
     pub open_sign_up: bool,
     /// Whether mail comes in by IMAP, so that a move may be waiting unread.
     pub reads_mailbox: bool,
+    /// Whether other servers deliver mail to this one, and so retry after an outage.
+    pub takes_deliveries: bool,
     pub clock: Clock,
 }
 
@@ -85,6 +89,8 @@ pub struct Shared {
     hub: Arc<live::Hub>,
     limits: limits::Limits,
     health: health::Health,
+    heartbeat: heartbeat::Heartbeat,
+    ringing: Mutex<()>,
     timers_due: Notify,
     letters_queued: Notify,
 }
@@ -120,6 +126,8 @@ impl Moderator {
             house: house::House::new(),
             hub: Arc::default(),
             health: health::Health::default(),
+            heartbeat: heartbeat::Heartbeat::default(),
+            ringing: Mutex::default(),
             timers_due: Notify::new(),
             letters_queued: Notify::new(),
         })))

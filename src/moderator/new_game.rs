@@ -127,8 +127,14 @@ impl Moderator {
     ) -> Result<()> {
         let reachable =
             people.iter().filter(|(_, person)| person.reachable).map(|(&seat, _)| seat).collect();
+        let host =
+            joining.first().and_then(|seat| people.get(&seat)).map(|host| host.sitter.player);
         let sitters = people.into_iter().map(|(seat, person)| (seat, person.sitter)).collect();
-        self.stage(work, Before::Nothing { reachable }, setup.begin(sitters, joining, &mut rng())?);
+        self.stage(
+            work,
+            Before::Nothing { reachable, host },
+            setup.begin(sitters, joining, &mut rng())?,
+        );
         Ok(())
     }
 
@@ -197,12 +203,12 @@ impl Moderator {
         self.check_room(player).await?;
         let Invitee { sitter, reachable } = self.invitee(player).await?;
 
-        let mut before = super::tables::Live { table: live.table.clone(), row: live.row.clone() };
+        let mut before = super::tables::Live::clone(&live);
         if reachable {
             before.row.reachable = before.row.reachable.with(seat);
         }
         let mut work = self.work();
-        let decision = live.table.seat(seat, sitter, work.now, &mut rng())?;
+        let decision = live.table.seat(seat, sitter, &live.moment, &mut rng())?;
         self.stage(&mut work, Before::Stored(&before), decision);
         self.commit(work).await
     }

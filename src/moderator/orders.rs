@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Error, Limit, Moderator, NewGame, Result, Work, letters::notice_id, players::chosen_handle,
-    tables::Live, work::Before,
+    Error, Limit, Moderator, NewGame, Result, Work, players::chosen_handle, tables::Live,
+    work::Before,
 };
 use crate::{
-    seal::{GameId, Seat, Seats},
-    store::{EventId, Fact},
+    seal::{GameId, Seat},
+    store::EventId,
     table::{Command, Door, PlayerId, Request, View},
 };
 
@@ -72,6 +72,10 @@ impl Moderator {
         let mut attempts = self.attempts(game).await;
         loop {
             let live = match game {
+                Some(id) if order.commands.iter().any(turns_on_time) => {
+                    self.give_back_failures().await?;
+                    Some(self.table(id).await?)
+                }
                 Some(id) if order.commands.iter().any(Command::is_action) => {
                     Some(self.likely_table(id).await?)
                 }
@@ -133,8 +137,16 @@ impl Moderator {
         let said = std::mem::take(&mut work.said);
         self.commit(work).await?;
         let view = match (about, sitting) {
-            (_, Some(Sitting { live, seat, .. })) if is_same_game => {
-                Some(View::new(live.table.clone(), Some(seat), &self.keys.signer))
+            // A wait that goes on from before may have pauses that a move does not read.
+            (_, Some(Sitting { live, seat, .. }))
+                if is_same_game
+                    && live
+                        .table
+                        .clocks()
+                        .waiting_since()
+                        .is_none_or(|since| since >= live.moment.now) =>
+            {
+                Some(self.view_of(&live, Some(seat)))
             }
             (About::Game(id), _) => Some(self.view(id, Some(player)).await?),
             _ => None,
@@ -152,6 +164,11 @@ impl Moderator {
         let Sitting { live, seat, .. } = sitting;
         let renamed = work.new_handle.clone().map(|handle| live.table.renamed(*seat, handle));
         let table = renamed.as_ref().unwrap_or(&live.table);
+        // Only a moment that was read whole can make anyone late.
+        let moment = match order.commands.iter().any(turns_on_time) || table.clocks().has_banks() {
+            true => live.moment.clone(),
+            false => live.moment.at(work.now),
+        };
         let claims = order.commands.contains(&Command::Claim);
         let request = Request {
             seat: *seat,
@@ -159,7 +176,7 @@ impl Moderator {
             commands: &order.commands,
             door: order.door,
             mail_is_late: claims
-                && self.is_mail_late(live, table.claimable_by(*seat, work.now)).await?,
+                && self.is_mail_late(live, table.claimable_by(*seat, &moment)).await?,
         };
         // The table comes last of all that can refuse: see `Table::decide`.
         if order.commands.iter().any(|command| !command.is_for_table())
@@ -167,7 +184,7 @@ impl Moderator {
         {
             Box::pin(self.rehearse_others(order, sitting)).await?;
         }
-        let refused = match table.decide(&request, work.now, &mut super::new_game::rng()) {
+        let refused = match table.decide(&request, &moment, &mut super::new_game::rng()) {
             Ok(decision) if decision.lines.is_empty() && decision.plans().next().is_none() => {
                 work.said.extend(decision.said);
                 return Ok(Some(live.clone()));
@@ -208,19 +225,6 @@ impl Moderator {
             }
             None => self.run_others(&mut self.work(), order, Some(sitting)).await.map(drop),
         }
-    }
-
-    /// Whether a claim against `late` seats must wait, because their turn's mail has not gone out or
-    /// their answer may be lying unread.
-    pub(super) async fn is_mail_late(&self, live: &Live, late: Seats) -> Result<bool> {
-        for seat in late.iter().filter(|&seat| live.row.reachable.contains(seat)) {
-            let is_unread = self.config.reads_mailbox
-                && self.store.fact(Fact::MailboxReadAt).await? < live.table.deadline(seat);
-            if is_unread || self.store.is_queued(notice_id(live.table.id(), seat)).await? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     /// Stages the commands that are not for a table, and gives what the answer is about.
@@ -303,4 +307,9 @@ impl Moderator {
 /// Whether a command changes something that a table is loaded with.
 fn changes_own_games(command: &Command) -> bool {
     matches!(command, Command::Name(_) | Command::Vacation(_) | Command::Stop | Command::Resume)
+}
+
+/// Whether a command's outcome depends on who is late.
+fn turns_on_time(command: &Command) -> bool {
+    matches!(command, Command::Claim | Command::Abort)
 }

@@ -5,7 +5,7 @@ use crate::{
     games::{self, GAMES, Game, all_of, either},
     seal::GameId,
     store::{Listed, Shelf},
-    table::{Command, HELP, PlayerId},
+    table::{Command, HELP, PlayerId, Status},
 };
 
 pub struct Page {
@@ -29,6 +29,10 @@ impl Moderator {
         let mut games = self.store.games_of(player, shelf, skip, Page::SIZE + 1).await?;
         let has_more = games.len() > Page::SIZE;
         games.truncate(Page::SIZE);
+        self.add_deadlines(&mut games, Some(player)).await?;
+        let running = games.partition_point(|game| game.status != Status::Finished);
+        games[..running]
+            .sort_by_key(|game| (!game.awaits(player), game.deadline.is_none(), game.deadline));
         Ok(Page { games, has_more })
     }
 

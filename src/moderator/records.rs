@@ -8,7 +8,7 @@ use crate::{
     games::Scene,
     record::Closing,
     seal::{GameId, Seat},
-    table::{PlayerId, View},
+    table::PlayerId,
 };
 
 impl Moderator {
@@ -40,7 +40,7 @@ impl Moderator {
     ) -> Result<Vec<Scene>> {
         let (live, lines) = self.table_and_record(id).await?;
         let seat = caller.and_then(|player| live.table.seat_of(player));
-        View::new(live.table.clone(), seat, &self.keys.signer)
+        self.view_of(&live, seat)
             .frames(&lines, steps)
             .map_err(|bad| Error::Damaged(format!("game {id} does not replay: {bad}")))
     }

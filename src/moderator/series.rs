@@ -99,7 +99,7 @@ impl Moderator {
                     door: Door::Client,
                     mail_is_late: false,
                 };
-                let decision = table.decide(&request, work.now, &mut rng())?;
+                let decision = table.decide(&request, &live.moment, &mut rng())?;
                 self.stage(work, Before::Stored(&live), decision);
             }
             return Ok(table.id());

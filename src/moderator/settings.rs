@@ -171,6 +171,7 @@ impl Moderator {
 
     pub(super) async fn stage_resume(&self, work: &mut Work, player: PlayerId) -> Result<()> {
         work.change.set_delivery(player, Delivery::On);
+        work.change.touch_running_games_of(player);
         work.say("Mail will be sent to you again.");
         if self.vacation(player).await?.until.is_some() {
             self.stage_back(work, player);
@@ -182,7 +183,8 @@ impl Moderator {
     /// Turns mail on or off for someone who plays on the web, leaving their clocks alone.
     pub async fn set_mail(&self, player: PlayerId, on: bool) -> Result<()> {
         self.write(|work| {
-            work.change.set_delivery(player, if on { Delivery::On } else { Delivery::Stopped })
+            work.change.set_delivery(player, if on { Delivery::On } else { Delivery::Stopped });
+            work.change.touch_running_games_of(player);
         })
         .await
     }

@@ -12,7 +12,7 @@ use super::{Error, Moderator, Result};
 use crate::{
     seal::{GameId, Opening, Seat},
     store::{GameRow, LoadedGame},
-    table::{MAX_TEXT, Plans, PlayerId, Stored, Table, View},
+    table::{MAX_TEXT, Plans, PlayerId, Stored, Table, View, clock::Moment},
 };
 
 const CACHE_BYTES: u64 = 4 << 20;
@@ -20,10 +20,12 @@ const LOCKS: usize = 4096;
 /// How often a decision is made again when another change keeps coming first.
 const MAX_ATTEMPTS: u32 = 10;
 
-/// A table, and what is stored of it.
+/// A table, what is stored of it, and the moment at which it was read.
+#[derive(Clone)]
 pub(super) struct Live {
     pub table: Arc<Table>,
     pub row: GameRow,
+    pub moment: Moment,
 }
 
 #[derive(Clone)]
@@ -81,9 +83,12 @@ impl Attempts<'_> {
 impl Moderator {
     /// `caller`'s view of a game: their seat's if they have one, or else a spectator's.
     pub async fn view(&self, id: GameId, caller: Option<PlayerId>) -> Result<View> {
-        let table = self.table(id).await?.table.clone();
-        let seat = caller.and_then(|player| table.seat_of(player));
-        Ok(View::new(table, seat, &self.keys.signer))
+        let live = self.table(id).await?;
+        Ok(self.view_of(&live, caller.and_then(|player| live.table.seat_of(player))))
+    }
+
+    pub(super) fn view_of(&self, live: &Live, seat: Option<Seat>) -> View {
+        View::new(live.table.clone(), seat, live.moment.clone(), &self.keys.signer)
     }
 
     /// Who has a seat, or has been invited to it.
@@ -102,18 +107,23 @@ impl Moderator {
 
     /// The table as it is now.
     pub(super) async fn table(&self, id: GameId) -> Result<Arc<Live>> {
-        match self.tables.cache.get(&id) {
-            Some(live) if self.is_current(&live).await? => Ok(live),
-            _ => Ok(self.load(id).await?.0),
+        if let Some(live) = self.tables.cache.get(&id)
+            && let Some(time) = self.store.load_clocks(id).await?
+            && time.version == live.row.version
+        {
+            let (table, row) = (live.table.clone(), live.row.clone());
+            return Ok(Arc::new(Live { table, row, moment: Moment::new(self.now(), time.facts) }));
         }
+        Ok(self.load(id).await?.0)
     }
 
-    /// The table, perhaps outdated. That is safe for a write, which the row's version guards, but a
-    /// refusal must be checked with [`Moderator::is_current`].
+    /// The table, perhaps outdated, and perhaps without its latest pauses. That is safe for a move,
+    /// which the row's version guards and which takes no time from a bank. A refusal must be
+    /// checked with [`Moderator::is_current`].
     pub(super) async fn likely_table(&self, id: GameId) -> Result<Arc<Live>> {
-        match self.tables.cache.get(&id) {
+        match self.tables.cache.get(&id).filter(|live| !live.table.clocks().has_banks()) {
             Some(live) => Ok(live),
-            None => Ok(self.load(id).await?.0),
+            None => self.table(id).await,
         }
     }
 
@@ -137,16 +147,19 @@ impl Moderator {
         self.load(id).await
     }
 
-    /// The same afresh, with what changes without its version: its timer, and the server's downtime.
+    /// The same afresh, with its timer, which changes without its version.
     pub(super) async fn load(&self, id: GameId) -> Result<(Arc<Live>, String)> {
-        let LoadedGame { row, record, sitters, held, pauses } =
+        let LoadedGame { row, record, sitters, held, in_event, time } =
             self.store.load_game(id).await?.ok_or_else(|| {
                 Error::NotFound(
                     "There is no such game here. Check the link: it may have been cut short."
                         .into(),
                 )
             })?;
-        let mut stored = Stored { record: &record, sitters, pauses, ..Stored::default() };
+        let moment = Moment::new(self.now(), time.facts.clone());
+        let (clocks, pauses) = (time.clocks, &time.facts.pauses);
+        let mut stored =
+            Stored { record: &record, sitters, clocks, pauses, in_event, ..Stored::default() };
         for (name, sealed) in held {
             let plain = self
                 .keys
@@ -166,7 +179,7 @@ impl Moderator {
         }
         let table = Table::load(stored)
             .map_err(|bad| Error::Damaged(format!("game {id} does not replay: {bad}")))?;
-        let live = Arc::new(Live { table: Arc::new(table), row });
+        let live = Arc::new(Live { table: Arc::new(table), row, moment });
         self.tables.keep(live.clone());
         Ok((live, record))
     }

@@ -1,4 +1,4 @@
-//! What happens with nobody asking: reminders, deadlines, and giving back the server's downtime.
+//! What happens with nobody asking: reminders, deadlines and the house's moves.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{Cause, Moderator, Result, new_game::rng, work::Before};
 use crate::{
     seal::{GameId, Seats},
-    store::{Fact, Timer},
+    store::Timer,
     table::{Alarm, clock::Duty},
 };
 
@@ -18,9 +18,6 @@ const LEASE: SignedDuration = SignedDuration::from_secs(15);
 const AT_ONCE: usize = 32;
 /// How long a deadline that needs no claim is put off while mail is held up.
 const MAIL_GRACE: SignedDuration = SignedDuration::from_secs(30);
-const HEARTBEAT: Duration = Duration::from_secs(10);
-/// A longer gap between heartbeats means that no server was running.
-const LONGEST_GAP: SignedDuration = SignedDuration::from_secs(30);
 
 impl Moderator {
     /// Does the background work, for as long as it is polled.
@@ -34,90 +31,58 @@ impl Moderator {
                 tokio::time::timeout(POLL, self.timers_due.notified()).await.ok();
             }
         };
-        let heartbeat = async {
-            loop {
-                tokio::time::sleep(HEARTBEAT).await;
-                self.limits.sweep();
-                if let Err(error) = self.note_alive(LONGEST_GAP).await {
-                    tracing::warn!(%error, "the heartbeat could not be stored");
-                }
-            }
-        };
-        tokio::join!(timers, heartbeat, self.relay_signals());
-    }
-
-    /// Gives back to every clock the time since a server last ran. Call it before serving.
-    pub async fn give_back_downtime(&self) -> Result<()> {
-        self.note_alive(if self.store.is_shared() { LONGEST_GAP } else { SignedDuration::ZERO })
-            .await
-    }
-
-    /// Notes that the server ran until now. Call it last of all.
-    pub async fn note_stopping(&self) -> Result<()> {
-        self.note_alive(LONGEST_GAP).await
-    }
-
-    async fn note_alive(&self, longest_gap: SignedDuration) -> Result<()> {
-        let last: Option<Timestamp> = self.store.fact(Fact::AliveAt).await?;
-        let mut work = self.work();
-        let downtime = last
-            .filter(|last| last.duration_until(work.now) > longest_gap)
-            .map(|last| last..work.now);
-        if let Some(downtime) = downtime.clone() {
-            work.change.add_downtime(downtime);
-        }
-        work.change.set_time(Fact::AliveAt, work.now);
-        work.change.drop_expired_requests(work.now);
-        self.commit(work).await?;
-        if downtime.is_some() {
-            self.tables.clear();
-        }
-        Ok(())
+        tokio::join!(timers, self.keep_beating(), self.relay_signals());
     }
 
     /// Attends to every game whose timer is due.
     pub async fn ring_timers(&self) -> Result<()> {
+        // One caller at a time, so that none returns while another still has a timer in hand.
+        let _alone = self.ringing.lock().await;
         loop {
             let now = self.now();
             let due = self.store.lease_timers(now, now + LEASE, AT_ONCE).await?;
             if due.is_empty() {
                 return Ok(());
             }
-            let ring = |id| async move {
-                let mut attempts = self.attempts(Some(id)).await;
-                let mut outcome = self.ring(id).await;
-                while attempts.again(&outcome) {
-                    outcome = self.ring(id).await;
-                }
-                if let Err(error) = outcome {
-                    tracing::error!(game = %id, error = error.for_log(), "a timer failed, and will be tried again");
-                }
-            };
-            stream::iter(due).for_each_concurrent(None, ring).await;
+            stream::iter(due).for_each_concurrent(None, |id| self.attend_to(id)).await;
+        }
+    }
+
+    /// Does whatever is due in one game. If that fails, its timer comes due again.
+    pub(super) async fn attend_to(&self, id: GameId) {
+        let mut attempts = self.attempts(Some(id)).await;
+        let mut outcome = self.ring(id).await;
+        while attempts.again(&outcome) {
+            outcome = self.ring(id).await;
+        }
+        if let Err(error) = outcome {
+            tracing::error!(game = %id, error = error.for_log(), "a timer failed, and will be tried again");
         }
     }
 
     async fn ring(&self, id: GameId) -> Result<()> {
+        self.give_back_failures().await?;
         let (live, _) = self.load(id).await?;
-        let (table, mut work) = (&live.table, self.work());
+        let (table, moment, mut work) = (&live.table, &live.moment, self.work());
         let Some(Timer { rung_at, .. }) = live.row.timer else {
             return Ok(());
         };
+        if self.stage_departure(&mut work, &live, live.row.deleted)? {
+            return self.commit(work).await;
+        }
         let due: Vec<(Timestamp, Alarm)> =
-            table.alarms().into_iter().filter(|(at, _)| *at <= work.now).collect();
+            table.alarms(moment).into_iter().filter(|(at, _)| *at <= moment.now).collect();
         if due.iter().any(|(_, alarm)| matches!(alarm, Alarm::House(_))) {
             self.start_house(id);
             return Ok(());
         }
-        let late = table.late(work.now);
-        let enforces = due.iter().any(|(_, alarm)| *alarm == Alarm::Enforce);
-        let can_wait = table.fold().duty() == Duty::Answer;
-        if enforces && can_wait && self.is_mail_late(&live, late).await? {
+        let late = table.clocks().late(moment);
+        if table.fold().duty() == Duty::Answer && self.is_mail_late(&live, late).await? {
             work.change.set_timer(id, Timer { due_at: work.now + MAIL_GRACE, rung_at });
             return self.commit(work).await;
         }
 
-        let decision = table.enforce(work.now, &mut rng())?;
+        let decision = table.enforce(moment, &mut rng())?;
         let is_unchanged = decision.lines.is_empty();
         let after = self.stage(&mut work, Before::Rung(&live), decision);
         for (_, alarm) in due.into_iter().filter(|(at, _)| is_unchanged && *at > rung_at) {
@@ -126,7 +91,7 @@ impl Moderator {
                     work.notify(&after, seat.into(), Cause::Reminder)
                 }
                 Alarm::Overdue(_) => {
-                    let may_claim = |&seat: &_| !table.claimable_by(seat, work.now).is_empty();
+                    let may_claim = |&seat: &_| !table.claimable_by(seat, moment).is_empty();
                     let claimers: Seats = table.fold().seats().iter().filter(may_claim).collect();
                     work.notify(&after, claimers, Cause::Claimable);
                 }

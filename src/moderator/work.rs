@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    Cause, Error, Letter, Moderator, Result,
+    About, Answer, Cause, Error, Letter, Moderator, Result,
     letters::Outgoing,
     live::{Signal, Update},
     tables::{Live, plans_name},
@@ -13,9 +13,12 @@ use super::{
 use crate::{
     record::Handle,
     seal::{GameId, Seat, Seats},
-    store::{Change, GameRow, Timer},
-    table::{Alarm, Decision, Fold, PlayerId, Status, Table},
+    store::{Awaited, Change, GameRow, Timer},
+    table::{Alarm, Decision, Fold, PlayerId, Status, Table, clock::Moment},
 };
+
+/// A timer that has just rung is left alone for this long, however little time a seat has.
+const LEAST_REST: SignedDuration = SignedDuration::from_secs(1);
 
 pub struct Work {
     pub change: Change,
@@ -33,15 +36,19 @@ pub struct Work {
 }
 
 impl Work {
-    /// Queues a letter for a player, or for the address that it names.
+    /// Queues a letter for a player, or for the address that it names. An answer that shows a game
+    /// takes the place of that player's notices about it.
     pub fn post(&mut self, to: Option<PlayerId>, letter: Letter) {
-        self.letters.push(Outgoing { to, letter });
-    }
-
-    /// Drops the notices about `game` for a player who is being sent an answer that shows it.
-    pub fn skip_notices(&mut self, player: PlayerId, game: GameId) {
-        let is_about = |letter: &Letter| matches!(letter, Letter::Notice { game: about, .. } if *about == game);
-        self.letters.retain(|outgoing| outgoing.to != Some(player) || !is_about(&outgoing.letter));
+        let mut awaited = None;
+        if let Letter::Answer(Answer { about: About::Game(shown), .. }) = letter {
+            let is_replaced = |other: &mut Outgoing| {
+                other.to == to
+                    && matches!(other.letter, Letter::Notice { game, .. } if game == shown)
+            };
+            awaited =
+                self.letters.extract_if(.., is_replaced).filter_map(|notice| notice.awaited).last();
+        }
+        self.letters.push(Outgoing { to, letter, awaited });
     }
 
     pub(super) fn say(&mut self, sentence: impl Into<String>) {
@@ -61,7 +68,16 @@ impl Work {
                 && live.row.reachable.contains(seat)
                 && !self.letters.iter().any(is_same)
             {
-                self.post(Some(sitter.player), Letter::Notice { game, seat, cause });
+                let since = match cause {
+                    Cause::Invited | Cause::Awaited => live.table.clocks().since(seat),
+                    Cause::Closing => live.table.clocks().warned_at(),
+                    _ => None,
+                };
+                self.letters.push(Outgoing {
+                    to: Some(sitter.player),
+                    letter: Letter::Notice { game, seat, cause },
+                    awaited: since.map(|since| Awaited { game, seat, since }),
+                });
             }
         }
     }
@@ -87,16 +103,17 @@ impl Work {
     }
 
     /// Sets a game's timer if its next alarm is sooner, or exactly if its alarms have just `rung`.
-    fn set_timer(&mut self, row: &mut GameRow, table: &Table, rung: bool) {
+    fn set_timer(&mut self, row: &mut GameRow, table: &Table, moment: &Moment, rung: bool) {
         let rung_at = match row.timer {
             Some(timer) if !rung => timer.rung_at,
-            _ => self.now,
+            _ => moment.now,
         };
         let is_pending = |&(at, alarm): &(Timestamp, Alarm)| {
             at > rung_at || matches!(alarm, Alarm::House(_) | Alarm::Enforce)
         };
-        let Some(due_at) = table.alarms().into_iter().filter(is_pending).map(|(at, _)| at).min()
-        else {
+        let soonest = if rung { moment.now + LEAST_REST } else { Timestamp::MIN };
+        let pending = table.alarms(moment).into_iter().filter(is_pending);
+        let Some(due_at) = pending.map(|(at, _)| at.max(soonest)).min() else {
             return;
         };
         if rung || row.timer.is_none_or(|timer| due_at < timer.due_at) {
@@ -110,9 +127,11 @@ impl Work {
 
 /// How a table stood before a decision.
 pub(super) enum Before<'a> {
-    /// It is new, and these seats' players have addresses.
+    /// It is new.
     Nothing {
         reachable: Seats,
+        /// Who invites those that have not joined.
+        host: Option<PlayerId>,
     },
     Stored(&'a Live),
     /// Its alarms have been rung up to now.
@@ -141,13 +160,13 @@ impl Moderator {
         before: Before<'_>,
         mut decision: Decision,
     ) -> Arc<Live> {
-        let (old_row, old_fold) = match before {
-            Before::Nothing { reachable } => (&GameRow::new(reachable), None),
-            Before::Stored(live) | Before::Rung(live) => (&live.row, Some(live.table.fold())),
+        let (old_row, old_fold, host) = match before {
+            Before::Nothing { reachable, host } => (&GameRow::new(reachable), None, host),
+            Before::Stored(live) | Before::Rung(live) => (&live.row, Some(live.table.fold()), None),
         };
         let (table, change) = (&decision.table, &mut work.change);
         let (id, fold) = (table.id(), table.fold());
-        let mut row = change.save_game(old_row, table, &decision.lines);
+        let mut row = change.save_game(old_row, table, &decision.lines, &decision.moment);
 
         for opening in &decision.held {
             let (name, sealed) = self.seal_opening(table, opening);
@@ -165,9 +184,14 @@ impl Moderator {
         };
         for (&seat, sitter) in table.sitters() {
             if decision.seated.contains(seat) {
-                change.add_seat(id, seat, sitter);
-            } else if sitter.hidden && joins(seat) {
-                change.show_seat(id, seat);
+                change.add_seat(
+                    id,
+                    seat,
+                    sitter,
+                    host.filter(|_| !fold.joined().contains_key(&seat)),
+                );
+            } else if joins(seat) {
+                change.join_seat(id, seat);
             }
         }
         if matches!(before, Before::Stored(old) | Before::Rung(old) if old.table.free_seat().is_some() && table.free_seat().is_none())
@@ -177,12 +201,16 @@ impl Moderator {
         if fold.status() == Status::Finished {
             change.finish_game(id, fold.last_at());
         }
-        work.set_timer(&mut row, table, matches!(before, Before::Rung(_)));
+        work.set_timer(&mut row, table, &decision.moment, matches!(before, Before::Rung(_)));
         work.turns += fold.turn() - old_fold.map_or(0, Fold::turn);
         work.said.append(&mut decision.said);
 
-        let live = Arc::new(Live { table: Arc::new(decision.table), row });
-        if !decision.lines.is_empty() {
+        let live = Arc::new(Live { table: Arc::new(decision.table), row, moment: decision.moment });
+        work.notify(&live, decision.restarted, Cause::Awaited);
+        if decision.warns {
+            work.notify(&live, live.table.fold().present(), Cause::Closing);
+        }
+        if !decision.lines.is_empty() || decision.warns {
             work.notify_of_change(old_fold, &live, decision.offered);
             let players = live.table.sitters().values().map(|sitter| sitter.player).collect();
             work.signal(Signal::Changed {
@@ -199,10 +227,10 @@ impl Moderator {
     /// Returns once the work is on disk, and its listeners have been told.
     pub async fn commit(&self, work: Work) -> Result<()> {
         let Work { mut change, now, letters, signals, games, wakes_timers, turns, .. } = work;
-        for Outgoing { to, letter } in &letters {
+        for Outgoing { to, letter, awaited } in &letters {
             let id = letter.id();
             let sealed = self.seal_letter(&id, letter);
-            change.queue_letter(id, *to, sealed, now);
+            change.queue_letter(id, *to, sealed, *awaited, now);
         }
         if change.is_empty() {
             return Ok(());

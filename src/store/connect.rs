@@ -115,6 +115,7 @@ impl Store {
             reads,
             writes,
             node,
+            failures: Default::default(),
         })
     }
 }

@@ -26,11 +26,19 @@ pub enum StoreError {
         "the database was made by a newer version of sealpost, and has been left as it is. Run that version"
     )]
     TooNew,
+    /// One row does not hold what it should, and the rest of the database may be well.
+    #[error("{0} is malformed")]
+    Malformed(String),
     #[error("the database failed: {0}")]
     Failed(String),
 }
 
 impl StoreError {
+    /// Whether the database would have failed anyone, and not just this change or this row.
+    pub(super) fn is_outage(&self) -> bool {
+        matches!(self, Self::Full | Self::Locked | Self::Unreachable(_) | Self::Failed(_))
+    }
+
     pub(super) fn stopping() -> Self {
         Self::Unreachable("the server is stopping".into())
     }
@@ -44,6 +52,9 @@ impl From<sqlx::Error> for StoreError {
                 | sqlx::Error::Tls(_)
                 | sqlx::Error::PoolTimedOut
                 | sqlx::Error::PoolClosed => Self::Unreachable(error.to_string()),
+                sqlx::Error::ColumnDecode { index, .. } => {
+                    Self::Malformed(format!("column {index} of a row"))
+                }
                 _ => Self::Failed(error.to_string()),
             };
         };

@@ -6,7 +6,7 @@ use super::{Change, Conflict, Parsed, Store, StoreError, Write};
 use crate::{
     record::GameResult,
     seal::{GameId, Seat, Seats},
-    table::{PlayerId, Sitter, Table},
+    table::{PlayerId, Sitter, Table, clock::Moment},
 };
 
 /// A tail longer than this moves to a part. It is under the size at which PostgreSQL moves a value
@@ -23,8 +23,10 @@ pub struct GameRow {
     pub(super) tail: String,
     pub(super) last_part: Option<Part>,
     pub timer: Option<Timer>,
-    /// The seats whose players have an address.
+    /// The seats whose players have an address, and have not turned mail off.
     pub reachable: Seats,
+    /// The seats whose players have deleted their accounts.
+    pub deleted: Seats,
 }
 
 impl GameRow {
@@ -51,13 +53,22 @@ pub struct Timer {
 impl Change {
     /// Appends `lines` to a game's record and describes it as `table`, provided that it is still as
     /// `row` has it. Gives the row as it will be.
-    pub fn save_game(&mut self, row: &GameRow, table: &Table, lines: &str) -> GameRow {
+    pub fn save_game(
+        &mut self,
+        row: &GameRow,
+        table: &Table,
+        lines: &str,
+        moment: &Moment,
+    ) -> GameRow {
         static GAME: Write = Write::guarded(
             Conflict::MovedOn,
-            "INSERT INTO games VALUES {rows} ON CONFLICT (id) DO UPDATE SET
+            "INSERT INTO games (id, version, game, title, created_at, status, turn, waiting, deadline,
+                changed_at, result, tail, clocks, waiting_since)
+            VALUES {rows} ON CONFLICT (id) DO UPDATE SET
                 version = excluded.version, status = excluded.status, turn = excluded.turn,
                 waiting = excluded.waiting, deadline = excluded.deadline, changed_at = excluded.changed_at,
-                result = excluded.result, tail = excluded.tail
+                result = excluded.result, tail = excluded.tail, clocks = excluded.clocks,
+                waiting_since = excluded.waiting_since
             WHERE games.version + 1 = excluded.version",
         );
         static PART: Write = Write::plain(
@@ -70,7 +81,7 @@ impl Change {
         if tail.len() > MAX_TAIL {
             moved = Some(std::mem::take(&mut tail));
         }
-        let header = fold.header();
+        let (header, clocks) = (fold.header(), table.clocks());
         let result = fold
             .outcome()
             .and_then(|outcome| serde_json::to_string(&GameResult::from(outcome)).ok());
@@ -85,10 +96,13 @@ impl Change {
                 fold.status().as_str(),
                 fold.turn(),
                 u32::from(fold.waiting_for().bits()),
-                fold.waiting_for().iter().filter_map(|seat| table.deadline(seat)).min(),
+                // It only orders lists. The deadline that they show is worked out when they are read.
+                clocks.deadline_for(None, moment),
                 fold.last_at(),
                 result,
                 tail.as_str(),
+                serde_json::to_string(clocks).expect("seats are text"),
+                clocks.waiting_since().unwrap_or(moment.now),
             ],
         );
         let mut last_part = row.last_part;
@@ -98,29 +112,43 @@ impl Change {
             part.bytes += lines.len();
             self.push(&PART, args![id, part.version, lines]);
         }
-        GameRow { version, tail, last_part, timer: row.timer, reachable: row.reachable }
+        GameRow { version, tail, last_part, ..*row }
     }
 
-    pub fn add_seat(&mut self, game: GameId, seat: Seat, sitter: &Sitter) {
+    pub fn add_seat(
+        &mut self,
+        game: GameId,
+        seat: Seat,
+        sitter: &Sitter,
+        invited_by: Option<PlayerId>,
+    ) {
         static SEAT: Write = Write::guarded(
             Conflict::MovedOn,
             "INSERT INTO seats VALUES {rows} ON CONFLICT DO NOTHING",
         );
-        self.push(&SEAT, args![game, seat, sitter.player, sitter.hidden, false, 0_i64]);
+        self.push(&SEAT, args![game, seat, sitter.player, sitter.hidden, false, 0_i64, invited_by]);
     }
 
-    /// Lets lists show the handles of those who have joined.
-    pub fn show_seat(&mut self, game: GameId, seat: Seat) {
-        static SHOW: Write =
-            Write::plain("UPDATE seats SET hidden = 0 WHERE game_id = $1 AND seat = $2");
-        self.push(&SHOW, args![game, seat]);
+    /// Notes that an invitation is accepted, which also lets lists show the player's handle.
+    pub fn join_seat(&mut self, game: GameId, seat: Seat) {
+        static JOIN: Write = Write::plain(
+            "UPDATE seats SET hidden = 0, invited_by = NULL WHERE game_id = $1 AND seat = $2",
+        );
+        self.push(&JOIN, args![game, seat]);
+    }
+
+    pub fn mark_in_event(&mut self, game: GameId) {
+        static MARK: Write = Write::plain("UPDATE games SET in_event = 1 WHERE id = $1");
+        self.push(&MARK, args![game]);
     }
 
     /// Moves a game to its players' finished games, and drops what only a running game needs.
     pub fn finish_game(&mut self, game: GameId, at: Timestamp) {
         static SEATS: Write = Write::plain("UPDATE seats SET finished_at = $2 WHERE game_id = $1");
         static TIMER: Write = Write::plain("DELETE FROM timers WHERE game_id = $1");
+        static NOTICES: Write = Write::plain("DELETE FROM late_notices WHERE game_id = $1");
         self.push(&SEATS, args![game, at]);
+        self.push(&NOTICES, args![game]);
         self.push(&TIMER, args![game]);
     }
 
@@ -148,6 +176,15 @@ impl Change {
     pub fn touch_games_of(&mut self, player: PlayerId) {
         static TOUCH: Write = Write::plain(
             "UPDATE games SET version = version + 1 WHERE id IN (SELECT game_id FROM seats WHERE player_id = $1)",
+        );
+        self.push(&TOUCH, args![player]);
+    }
+
+    /// The same, after a change that no finished game shows.
+    pub fn touch_running_games_of(&mut self, player: PlayerId) {
+        static TOUCH: Write = Write::plain(
+            "UPDATE games SET version = version + 1
+            WHERE id IN (SELECT game_id FROM seats WHERE player_id = $1 AND finished_at = 0)",
         );
         self.push(&TOUCH, args![player]);
     }

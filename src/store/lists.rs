@@ -22,6 +22,7 @@ pub struct Listed {
     pub status: Status,
     pub turn: u32,
     pub waiting_for: Seats,
+    /// The moderator works it out, for the lists that show it.
     pub deadline: Option<Timestamp>,
     pub changed_at: Timestamp,
     pub result: Option<GameResult>,
@@ -59,7 +60,7 @@ pub struct Challenge {
 macro_rules! list {
     ($chosen:literal) => {
         concat!(
-            "SELECT g.id, g.game, g.title, g.status, g.turn, g.waiting, g.deadline, g.changed_at, g.result,
+            "SELECT g.id, g.game, g.title, g.status, g.turn, g.waiting, g.changed_at, g.result,
                 (SELECT string_agg(s.seat || ' ' || s.player_id || ' ' || CASE s.hidden WHEN 0 THEN p.handle ELSE '' END, ',')
                     FROM seats s JOIN players p ON p.id = s.player_id WHERE s.game_id = g.id)
             FROM (", $chosen, ") chosen JOIN games g ON g.id = chosen.id ORDER BY chosen.place"
@@ -119,41 +120,29 @@ impl Store {
 
     async fn list(&self, sql: &'static str, args: Vec<Value>) -> Result<Vec<Listed>, StoreError> {
         type Text = Option<String>;
-        type Columns =
-            (Parsed<GameId>, String, Text, String, i64, i64, Option<Millis>, Millis, Text, String);
+        type Columns = (Parsed<GameId>, String, Text, String, i64, i64, Millis, Text, String);
         let player = |text: &str| {
             let mut fields = text.split(' ');
             let (place, id) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
             Some((seat(place)?, (PlayerId(id), fields.next()?.parse().ok())))
         };
-        let listed = |(
-            id,
-            game,
-            title,
-            status,
-            turn,
-            waiting,
-            deadline,
-            changed_at,
-            result,
-            players,
-        ): Columns| {
-            Some(Listed {
-                id: id.0,
-                game,
-                title,
-                status: Status::ALL.into_iter().find(|known| known.as_str() == status)?,
-                turn: turn.try_into().ok()?,
-                waiting_for: Seats::from_bits(waiting.try_into().ok()?),
-                deadline: deadline.map(|at| at.0),
-                changed_at: changed_at.0,
-                result: result.map(|json| serde_json::from_str(&json)).transpose().ok()?,
-                players: players.split(',').map(player).collect::<Option<_>>()?,
-            })
-        };
+        let listed =
+            |(id, game, title, status, turn, waiting, changed_at, result, players): Columns| {
+                Some(Listed {
+                    id: id.0,
+                    game,
+                    title,
+                    status: Status::ALL.into_iter().find(|known| known.as_str() == status)?,
+                    turn: turn.try_into().ok()?,
+                    waiting_for: Seats::from_bits(waiting.try_into().ok()?),
+                    deadline: None,
+                    changed_at: changed_at.0,
+                    result: result.map(|json| serde_json::from_str(&json)).transpose().ok()?,
+                    players: players.split(',').map(player).collect::<Option<_>>()?,
+                })
+            };
         let rows = self.all(sql, args).await?.into_iter().map(listed);
-        rows.collect::<Option<_>>()
-            .ok_or_else(|| StoreError::Failed("a game's row is malformed".into()))
+        rows.collect::<Option<_>>().ok_or_else(|| StoreError::Malformed("a game's row".into()))
     }
 
     /// The newest challenges, less those between `viewer` and someone whom either has blocked.

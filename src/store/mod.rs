@@ -25,6 +25,7 @@ pub mod backup;
 mod bounces;
 mod change;
 mod chat;
+mod clocks;
 mod connect;
 mod error;
 mod events;
@@ -43,6 +44,11 @@ mod tokens;
 mod value;
 mod writer;
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
 pub use addresses::{Address, Delivery, Email};
 pub use backlog::{Backlog, StoppedPlayer, WaitingLetter};
 pub use bounces::StoppedAddress;
@@ -56,8 +62,8 @@ pub use facts::Fact;
 pub use games::{GameRow, Timer};
 pub use inbound::{Bookmark, Effect};
 pub use lists::{Challenge, Listed, Shelf};
-pub use loader::LoadedGame;
-pub use outbox::Queued;
+pub use loader::{LoadedClocks, LoadedGame};
+pub use outbox::{Awaited, Queued};
 pub use players::{Player, Standing};
 pub use set_aside::SetAsideMail;
 use sqlx::{FromRow, PgPool, SqlitePool, postgres::PgRow, sqlite::SqliteRow};
@@ -79,6 +85,7 @@ pub struct Store {
     loader: loader::Loader,
     /// Tells this process's signals from other nodes'.
     node: u64,
+    failures: Arc<AtomicU64>,
 }
 
 /// A row that reads the same from either database.
@@ -93,7 +100,19 @@ impl Store {
 
     /// Returns once the change is on disk.
     pub async fn commit(&self, change: Change) -> Result<(), StoreError> {
-        self.writer.commit(change).await
+        self.watch(self.writer.commit(change).await)
+    }
+
+    /// How often the database has failed this node, in a way that would also fail a move.
+    pub fn failures(&self) -> u64 {
+        self.failures.load(Ordering::SeqCst)
+    }
+
+    fn watch<T>(&self, outcome: Result<T, StoreError>) -> Result<T, StoreError> {
+        if outcome.as_ref().is_err_and(StoreError::is_outage) {
+            self.failures.fetch_add(1, Ordering::SeqCst);
+        }
+        outcome
     }
 
     pub async fn close(&self) {
@@ -102,7 +121,7 @@ impl Store {
     }
 
     async fn all<T: Row>(&self, sql: &'static str, args: Vec<Value>) -> Result<Vec<T>, StoreError> {
-        fetch(&self.reads, sql, args).await
+        self.watch(fetch(&self.reads, sql, args).await)
     }
 
     async fn first<T: Row>(
@@ -123,7 +142,7 @@ impl Store {
         sql: &'static str,
         args: Vec<Value>,
     ) -> Result<Vec<T>, StoreError> {
-        fetch(&self.writes, sql, args).await
+        self.watch(fetch(&self.writes, sql, args).await)
     }
 }
 

@@ -2,8 +2,19 @@
 
 use jiff::Timestamp;
 
-use super::{Change, Millis, Store, StoreError, Write};
-use crate::table::PlayerId;
+use super::{Change, Millis, Parsed, Store, StoreError, Write};
+use crate::{
+    seal::{GameId, Seat},
+    table::PlayerId,
+};
+
+/// The wait that a letter tells a seat of. The seat's clock starts when the letter leaves.
+#[derive(Debug, Clone, Copy)]
+pub struct Awaited {
+    pub game: GameId,
+    pub seat: Seat,
+    pub since: Timestamp,
+}
 
 /// A letter that is due to be sent.
 pub struct Queued {
@@ -13,6 +24,19 @@ pub struct Queued {
     pub player: Option<PlayerId>,
     pub sealed: Vec<u8>,
     pub queued_at: Timestamp,
+    pub awaited: Option<Awaited>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    id: String,
+    serial: i64,
+    player_id: PlayerId,
+    sealed: Vec<u8>,
+    queued_at: Millis,
+    game_id: Option<Parsed<GameId>>,
+    seat: Option<Seat>,
+    awaited_since: Option<Millis>,
 }
 
 impl Store {
@@ -23,23 +47,24 @@ impl Store {
         until: Timestamp,
         limit: usize,
     ) -> Result<Vec<Queued>, StoreError> {
-        const DUE: &str = "SELECT id, serial, player_id, sealed, queued_at FROM outbox
-            WHERE due_at <= $1 ORDER BY due_at LIMIT $2";
+        const DUE: &str = "SELECT * FROM outbox WHERE due_at <= $1 ORDER BY due_at LIMIT $2";
         const LEASE: &str = "UPDATE outbox SET due_at = $3 WHERE due_at <= $1
             AND id IN (SELECT id FROM outbox WHERE due_at <= $1 ORDER BY due_at LIMIT $2)
-            RETURNING id, serial, player_id, sealed, queued_at";
+            RETURNING *";
         // With no other node to keep off, a lease would only be one more wait for the disk.
-        let mut rows: Vec<(String, i64, PlayerId, Vec<u8>, Millis)> = match self.is_shared() {
+        let mut rows: Vec<Row> = match self.is_shared() {
             true => self.lease(LEASE, args![now, limit, until]).await?,
             false => self.all(DUE, args![now, limit]).await?,
         };
-        rows.sort_by_key(|row| row.4.0);
-        let letters = rows.into_iter().map(|(id, serial, player, sealed, queued_at)| Queued {
-            id,
-            serial,
-            player: Some(player).filter(|player| player.0 != 0),
-            sealed,
-            queued_at: queued_at.0,
+        rows.sort_by_key(|row| row.queued_at.0);
+        let letters = rows.into_iter().map(|row| Queued {
+            id: row.id,
+            serial: row.serial,
+            player: Some(row.player_id).filter(|player| player.0 != 0),
+            sealed: row.sealed,
+            queued_at: row.queued_at.0,
+            awaited: (row.game_id.zip(row.seat).zip(row.awaited_since))
+                .map(|((game, seat), since)| Awaited { game: game.0, seat, since: since.0 }),
         });
         Ok(letters.collect())
     }

@@ -1,4 +1,4 @@
-//! Vacations, and the times when no server ran.
+//! Vacations.
 
 use std::ops::Range;
 
@@ -29,15 +29,11 @@ impl Change {
         if let Some(until) = until {
             self.add_pause(player, now..until);
         }
-        self.touch_games_of(player);
+        self.touch_running_games_of(player);
         self.wake_games_of(player, now);
     }
 
-    pub fn add_downtime(&mut self, span: Range<Timestamp>) {
-        self.add_pause(PlayerId(0), span);
-    }
-
-    fn add_pause(&mut self, player: PlayerId, span: Range<Timestamp>) {
+    pub(super) fn add_pause(&mut self, player: PlayerId, span: Range<Timestamp>) {
         static ADD: Write = Write::plain(
             "INSERT INTO pauses VALUES ($1, $2, $3) ON CONFLICT (player_id, starts_at) DO UPDATE SET ends_at = $3",
         );

@@ -34,6 +34,8 @@ into_value! {
     bool => |it| Self::from(i64::from(it));
     Seat => |it| Self::from(it as i64);
     PlayerId => |it| Self::from(it.0);
+    Option<PlayerId> => |it| Self::Int(it.map(|player| player.0));
+    Option<Seat> => |it| Self::Int(it.map(|seat| seat as i64));
     Timestamp => |it| Self::from(it.as_millisecond());
     Option<Timestamp> => |it| Self::Int(it.map(Timestamp::as_millisecond));
     String => |it| Self::Text(Some(it));

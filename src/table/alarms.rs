@@ -1,16 +1,12 @@
 //! The times at which a table needs attention though nobody has come to it.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::{
     PlayerId, Status, Table,
-    clock::{DAY, Duty},
+    clock::{Duty, Moment},
 };
 use crate::seal::Seat;
-
-/// A reminder comes when a quarter of the time is left, and no more than a day. Less notice than
-/// this is not worth a mail.
-const LEAST_NOTICE: SignedDuration = SignedDuration::from_mins(15);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Alarm {
@@ -26,30 +22,35 @@ pub enum Alarm {
 
 impl Table {
     /// Every alarm of the present wait, past and to come.
-    pub fn alarms(&self) -> Vec<(Timestamp, Alarm)> {
-        let fold = &self.fold;
+    pub fn alarms(&self, moment: &Moment) -> Vec<(Timestamp, Alarm)> {
+        let (fold, clocks) = (&self.fold, &self.clocks);
         let mut alarms = Vec::new();
+        let mut add = |at: Option<Timestamp>, alarm| alarms.extend(at.map(|at| (at, alarm)));
         for seat in fold.waiting_for().iter() {
-            let since = fold.clock().since(seat);
             if self.sitters.get(&seat).is_some_and(|sitter| sitter.player == PlayerId::HOUSE) {
-                alarms.push((since, Alarm::House(seat)));
+                add(
+                    Some(moment.now).filter(|_| !self.shares.stuck(fold).contains(seat)),
+                    Alarm::House(seat),
+                );
                 continue;
             }
-            if let Some(deadline) = self.deadline(seat) {
-                let notice = (since.duration_until(deadline) / 4).min(DAY);
-                if notice >= LEAST_NOTICE && fold.joined().contains_key(&seat) {
-                    alarms.push((deadline - notice, Alarm::Reminder(seat)));
-                }
-                if fold.duty() == Duty::Answer {
-                    alarms.push((deadline, Alarm::Enforce));
-                    continue;
-                }
-                if fold.status() != Status::Inviting {
-                    alarms.push((deadline, Alarm::Overdue(seat)));
-                }
+            if fold.joined().contains_key(&seat) {
+                add(clocks.reminder_at(seat, moment), Alarm::Reminder(seat));
             }
-            alarms.extend(fold.abandoned_at(seat, &self.pauses).map(|at| (at, Alarm::Enforce)));
+            if fold.duty() == Duty::Answer {
+                add(clocks.deadline(seat, moment), Alarm::Enforce);
+            } else if fold.status() != Status::Inviting {
+                add(clocks.deadline(seat, moment), Alarm::Overdue(seat));
+            }
+        }
+        if fold.duty() != Duty::Answer {
+            add(clocks.warning_at(moment).or_else(|| self.closes_at(moment)), Alarm::Enforce);
         }
         alarms
+    }
+
+    /// When the game is closed as abandoned, once its players have been warned.
+    pub(super) fn closes_at(&self, moment: &Moment) -> Option<Timestamp> {
+        self.clocks.closes_at(self.fold.present(), moment)
     }
 }

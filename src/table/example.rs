@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use jiff::{SignedDuration, Timestamp};
 use rand::{SeedableRng, rngs::StdRng};
 
-use super::{Command, Door, Errand, Hand, PlayerId, Refused, Request, Setup, Sitter, Table};
+use super::{
+    Command, Door, Errand, Hand, PlayerId, Refused, Request, Setup, Sitter, Table, clock::Moment,
+};
 use crate::{
     diagram::Diagram,
     games::{self, Example, Options},
@@ -76,7 +78,7 @@ impl Sitting {
             let (fold, commands) = (self.table.fold(), &Command::parse_all(&text)?);
             let (turn, now) = (Some(fold.turn()), fold.last_at() + SignedDuration::from_hours(5));
             let request = Request { seat, turn, commands, door: Door::Client, mail_is_late: false };
-            let decision = self.table.decide(&request, now, &mut self.rng)?;
+            let decision = self.table.decide(&request, &Moment::plain(now), &mut self.rng)?;
             self.lines += &decision.lines;
             self.table = decision.table;
             next = self.awaited().and_then(|hand| hand.duty());

@@ -17,6 +17,7 @@ mod help;
 mod plans;
 mod reading;
 mod setup;
+mod shares;
 mod state;
 mod view;
 mod wording;

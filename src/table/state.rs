@@ -5,7 +5,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{BadLine, Fold, Plans, clock::Pause};
+use super::{
+    BadLine, Fold, Plans,
+    clock::{ClockFacts, Clocks, Moment, Pause},
+    shares::Shares,
+};
 use crate::{
     games::Umpire,
     record::{Chain, Handle, Receipt, Signer},
@@ -45,7 +49,10 @@ pub struct Stored<'a> {
     pub sitters: BTreeMap<Seat, Sitter>,
     pub held: Vec<Opening>,
     pub plans: BTreeMap<Seat, Plans>,
-    pub pauses: Vec<Pause>,
+    /// A game that version 0.1 saved has none. They then follow from its record and `pauses`.
+    pub clocks: Option<Clocks>,
+    pub pauses: &'a [Pause],
+    pub in_event: bool,
 }
 
 #[derive(Clone)]
@@ -59,15 +66,33 @@ pub struct Table {
     pub(super) held: Arc<BTreeMap<(Seat, SlipName), Opening>>,
     pub(super) plans: BTreeMap<Seat, Plans>,
     pub(super) umpire: Option<Box<dyn Umpire>>,
-    /// In order of their starts.
-    pub(super) pauses: Vec<Pause>,
+    pub(super) clocks: Clocks,
+    pub(super) shares: Shares,
+    pub(super) in_event: bool,
 }
 
 impl Table {
-    pub fn load(mut stored: Stored<'_>) -> Result<Self, BadLine> {
-        let mut chain = Chain::default();
-        let fold = Fold::replay(stored.record.lines().inspect(|line| chain.push(line)), |_, _| {})?;
-        stored.pauses.sort_by_key(|pause| pause.from);
+    pub fn load(stored: Stored<'_>) -> Result<Self, BadLine> {
+        let (mut chain, mut shares) = (Chain::default(), Shares::default());
+        let mut lines = stored.record.lines().inspect(|line| chain.push(line));
+        let mut fold = Fold::from_header(lines.next().unwrap_or_default())?;
+        let mut past = stored.clocks.is_none().then(|| {
+            Moment::new(
+                fold.last_at(),
+                ClockFacts { alive_at: None, pauses: stored.pauses.to_vec() },
+            )
+        });
+        let mut clocks = stored.clocks.unwrap_or_else(|| fold.first_clocks());
+        for line in lines {
+            let entry = fold.read_line(line)?;
+            fold.apply_stored(&entry)?;
+            shares.count(&entry, line);
+            if let Some(moment) = &mut past {
+                moment.now = entry.at();
+                clocks.follow(fold.control(), fold.progress(), moment);
+            }
+        }
+        clocks.stop(shares.stuck(&fold));
         Ok(Self {
             // The umpire's own words would give away the action that it judged.
             umpire: fold.run_umpire(&stored.held.iter().collect()).map_err(|bad| BadLine {
@@ -83,7 +108,9 @@ impl Table {
                 stored.held.into_iter().map(|o| ((o.seat, o.slip.clone()), o)).collect(),
             ),
             plans: stored.plans,
-            pauses: stored.pauses,
+            clocks,
+            shares,
+            in_event: stored.in_event,
         })
     }
 
@@ -121,9 +148,8 @@ impl Table {
         self.fold.seats().iter().find(is_free)
     }
 
-    /// A seat's deadline, lengthened by its vacations and the server's downtime.
-    pub fn deadline(&self, seat: Seat) -> Option<jiff::Timestamp> {
-        self.fold.deadline(seat, &self.pauses)
+    pub fn clocks(&self) -> &Clocks {
+        &self.clocks
     }
 
     /// The receipt for the record so far. Ask for it only of a table that has been committed.
@@ -131,7 +157,14 @@ impl Table {
         self.receipt.get_or_init(|| signer.sign(self.id(), &self.chain))
     }
 
+    /// The seat whose held slips a viewer sees. A dealt card stays face down until all have joined,
+    /// so that nobody can call a game off for a better one.
+    pub(super) fn shown_to(&self, viewer: Option<Seat>) -> Option<Seat> {
+        viewer.filter(|_| self.fold.status() != super::Status::Inviting || !self.fold.is_dealt())
+    }
+
     pub(super) fn held_for(&self, seat: Option<Seat>) -> impl Iterator<Item = &Opening> {
+        let seat = self.shown_to(seat);
         self.held.values().filter(move |opening| Some(opening.seat) == seat)
     }
 

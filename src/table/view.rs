@@ -4,7 +4,11 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{BadLine, Command, Fold, Plans, Status, Table, outcome_in_words};
+use super::{
+    BadLine, Command, Fold, Plans, Status, Table,
+    clock::{Duty, Moment, span_in_words},
+    outcome_in_words,
+};
 use crate::{
     games::{Choices, Game, Offer, Reason, Scene, Written, all_of},
     record::{Handle, Receipt, Signer},
@@ -19,12 +23,19 @@ pub struct View {
     seat: Option<Seat>,
     known: Secrets,
     receipt: Receipt,
+    moment: Moment,
 }
 
 impl View {
     /// The view from `seat`, or a spectator's, of a table that has been committed.
-    pub fn new(table: Arc<Table>, seat: Option<Seat>, signer: &Signer) -> Self {
-        Self { known: table.known_to(seat), receipt: table.receipt(signer).clone(), table, seat }
+    pub fn new(table: Arc<Table>, seat: Option<Seat>, moment: Moment, signer: &Signer) -> Self {
+        Self {
+            known: table.known_to(seat),
+            receipt: table.receipt(signer).clone(),
+            table,
+            seat,
+            moment,
+        }
     }
 
     /// Everything that the record says: status, turn, slips, offers, result.
@@ -121,9 +132,9 @@ impl View {
 
     /// The whole lines of [`View::secrets`], by seat and name.
     pub fn openings(&self) -> impl Iterator<Item = &Opening> {
-        self.fold().slips().filter_map(|(seat, name, slip)| {
-            let own =
-                || self.table.held.get(&(seat, name.clone())).filter(|_| self.seat == Some(seat));
+        let shown = self.table.shown_to(self.seat);
+        self.fold().slips().filter_map(move |(seat, name, slip)| {
+            let own = || self.table.held.get(&(seat, name.clone())).filter(|_| shown == Some(seat));
             slip.opening.as_ref().or_else(own)
         })
     }
@@ -149,19 +160,19 @@ impl View {
     }
 
     /// Which of `draw`, `end`, `claim`, `resign`, `abort` and `decline` would do something now.
-    pub fn table_commands(&self, now: Timestamp) -> Vec<Command> {
+    pub fn table_commands(&self) -> Vec<Command> {
         let (fold, Some(seat)) = (self.fold(), self.seat) else {
             return Vec::new();
         };
-        let may_end = |reason| fold.check_end(seat, reason, now).is_ok();
+        let may_end = |reason| fold.check_end(seat, reason, self.moment.now).is_ok();
         let may_offer = fold.check_offer(seat).is_ok() && !fold.offers().contains(seat);
-        let may_claim = fold.rules().claimable().is_some_and(may_end)
-            || !self.claimable_on_time(now).is_empty();
+        let may_claim =
+            fold.rules().claimable().is_some_and(may_end) || !self.claimable_on_time().is_empty();
         [
             (if fold.rules().customs().draws { Command::Draw } else { Command::End }, may_offer),
             (Command::Claim, may_claim),
             (Command::Resign, may_end(Reason::RESIGNATION)),
-            (Command::Abort, may_end(Reason::ABORTED)),
+            (Command::Abort, self.table.check_abort(seat, &self.moment).is_ok()),
             (Command::Decline, may_end(Reason::DECLINED)),
         ]
         .into_iter()
@@ -170,8 +181,8 @@ impl View {
     }
 
     /// The seats that the viewer could claim against.
-    pub fn claimable_on_time(&self, now: Timestamp) -> Seats {
-        self.seat.map_or(Seats::NONE, |seat| self.table.claimable_by(seat, now))
+    pub fn claimable_on_time(&self) -> Seats {
+        self.seat.map_or(Seats::NONE, |seat| self.table.claimable_by(seat, &self.moment))
     }
 
     /// The viewer's conditional moves.
@@ -181,21 +192,54 @@ impl View {
 
     /// The viewer's deadline if they are awaited, or else the nearest.
     pub fn deadline(&self) -> Option<Timestamp> {
-        let own = self.seat.and_then(|seat| self.table.deadline(seat));
-        own.or_else(|| {
-            self.fold().waiting_for().iter().filter_map(|seat| self.table.deadline(seat)).min()
-        })
+        self.table.clocks.deadline_for(self.seat, &self.moment)
+    }
+
+    /// The deadline of a seat that is awaited.
+    pub fn deadline_of(&self, seat: Seat) -> Option<Timestamp> {
+        self.table.clocks.deadline(seat, &self.moment)
+    }
+
+    /// Since when the viewer has been awaited.
+    pub fn awaited_since(&self) -> Option<Timestamp> {
+        self.table.clocks.since(self.seat?)
     }
 
     /// What was in a seat's bank after its last turn.
     pub fn bank(&self, seat: Seat) -> Option<SignedDuration> {
-        self.fold().clock().bank(seat, &self.table.pauses)
+        self.table.clocks.bank(seat)
     }
 
     /// When a seat's present vacation ends.
-    pub fn away_until(&self, seat: Seat, now: Timestamp) -> Option<Timestamp> {
-        let own = self.table.pauses.iter().filter(|pause| pause.seat == Some(seat));
-        own.filter(|pause| (pause.from..pause.to).contains(&now)).map(|pause| pause.to).max()
+    pub fn away_until(&self, seat: Seat) -> Option<Timestamp> {
+        self.moment.away_until(seat)
+    }
+
+    /// When the game is closed as abandoned, once its players have been warned.
+    pub fn closes_at(&self) -> Option<Timestamp> {
+        self.table.closes_at(&self.moment)
+    }
+
+    /// What the clock will do with no claim from anyone, if the viewer does nothing.
+    pub fn clock_warning(&self) -> Option<String> {
+        let (fold, seat) = (self.fold(), self.seat?);
+        if let Some(closes_at) = self.closes_at() {
+            let left =
+                span_in_words(self.moment.now.duration_until(closes_at).max(SignedDuration::ZERO));
+            return Some(format!(
+                "Unless someone plays or claims, this game will be closed as abandoned in {left}."
+            ));
+        }
+        if !self.is_awaited() || fold.duty() != Duty::Answer {
+            return None;
+        }
+        Some(match fold.rules().default_action().filter(|_| self.may_act()) {
+            Some(action) => {
+                let label = fold.rules().offer(seat, Secrets::NONE, action).label;
+                format!("If you have not answered by the deadline, \"{label}\" is played for you.")
+            }
+            None => "A slip that is not opened by the deadline loses the game.".into(),
+        })
     }
 
     pub fn scene(&self) -> Scene {

@@ -3,14 +3,17 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::app::{TestApp, TestGame};
+use crate::{
+    app::{TestApp, TestGame},
+    mail::office::Office,
+};
 
-fn days(count: i64) -> SignedDuration {
+pub fn days(count: i64) -> SignedDuration {
     SignedDuration::from_hours(24 * count)
 }
 
 /// The hours from now to a view's deadline.
-fn hours_left(app: &TestApp, view: &Value) -> i64 {
+pub fn hours_left(app: &TestApp, view: &Value) -> i64 {
     let deadline: Timestamp = view["deadline"].as_str().unwrap().parse().unwrap();
     (app.moderator().now().duration_until(deadline).as_secs_f64() / 3600.0).round() as i64
 }
@@ -69,7 +72,7 @@ async fn a_dead_game_is_closed_with_nobody_visiting() {
             .filter(|game| game["result"].is_null())
             .count()
     };
-    for (pass, left) in [(96, 2), (2, 1), (266, 1), (2, 0)] {
+    for (pass, left) in [(90, 2), (6, 2), (2, 1), (260, 1), (6, 1), (2, 0)] {
         app.advance(days(pass)).await;
         assert_eq!(running().await, left);
     }
@@ -128,4 +131,73 @@ async fn downtime_is_given_back() {
     app.advance(days(2) + SignedDuration::from_mins(1)).await;
     game.black.sends("claim").await;
     game.audit().await;
+}
+
+#[tokio::test]
+async fn a_dead_game_is_closed_only_a_week_after_its_players_are_warned() {
+    let office = Office::new().await;
+    let game = office.secret_agent().await;
+    office.app.advance(days(200)).await;
+    let warning = "this game will be closed as abandoned in 7 days";
+    for mail in [&game.white, &game.black] {
+        office.next(&mail.to).await.says(warning);
+    }
+    office.is_silent().await;
+
+    office.app.advance(days(6)).await;
+    game.api.play("e4").await;
+    office.rest().await;
+    office.app.advance(days(2)).await;
+    assert_eq!(game.api.white.view().await["status"], "playing");
+}
+
+#[tokio::test]
+async fn a_player_is_told_that_silence_allows_a_mate() {
+    let office = Office::new().await;
+    let game = office.game("secret-agent", json!({}), ["c8", "b1"]).await;
+    game.api.play("e4 c6 d4 d5 Nc3 dxe4 Nxe4 Nd7 Qe2 Ngf6 Nd6").await;
+    let last = office.rest().await.into_iter().rfind(|mail| mail.to == game.black.to).unwrap();
+    last.says("If you have not answered by the deadline, \"allow\" is played for you.");
+}
+
+#[tokio::test]
+async fn abort_is_no_way_out_of_a_passed_deadline() {
+    let app = TestApp::new().await;
+    let game = app.secret_agent().await.sealed("c8", "g1").await;
+    app.advance(days(8)).await;
+    assert!(game.white.tries("abort").await.refused(422).contains("deadline has passed"));
+    assert_eq!(game.black.sends("claim").await["result"]["winner"], "black");
+}
+
+#[tokio::test]
+async fn abort_is_no_way_to_another_card() {
+    let app = TestApp::new().await;
+    let game = app.game("secret-agent", json!({"choices": "random"})).await;
+    let unanswered = game.white.view().await;
+    assert_eq!((&unanswered["secrets"], &unanswered["openings"]), (&json!({}), &json!({})));
+
+    game.black.sends("accept").await;
+    for (seat, player) in [("white", &game.white), ("black", &game.black)] {
+        assert!(player.view().await["secrets"][seat]["agent"].is_string());
+        assert!(player.tries("abort").await.refused(422).contains("cards have been dealt"));
+    }
+    let (alice, bob) = (game.white.client, game.black.client);
+    let withdrawn =
+        TestGame::between(alice, bob, "secret-agent", json!({"choices": "random"})).await;
+    assert_eq!(withdrawn.white.sends("abort").await["result"]["reason"], "aborted");
+}
+
+#[tokio::test]
+async fn abort_is_not_for_the_games_of_an_event() {
+    let app = TestApp::new().await;
+    let (alice, bob) = (app.player("alice").await, app.player("bob").await);
+    let event = alice.post("/commands", json!({"text": "event secret-agent alice bob"})).await.ok();
+    let event = format!("/events/{}", event["event"].as_str().unwrap());
+    bob.post(&format!("{event}/commands"), json!({"text": "accept"})).await.ok();
+    let game = TestGame::at(&alice.get(&event).await.ok()["games"][0]["id"], alice, bob);
+    for player in [&game.white, &game.black] {
+        assert!(player.tries("abort").await.refused(422).contains("part of an event"));
+        player.sends("seal random").await;
+    }
+    assert!(game.white.tries("abort").await.refused(422).contains("resign"));
 }

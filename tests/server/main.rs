@@ -11,12 +11,14 @@ mod custody;
 #[cfg(target_os = "linux")]
 mod docs;
 mod house;
+mod lost_time;
 mod mail;
 #[cfg(unix)]
 mod operating;
 mod pages;
 mod secrecy;
 mod secret_agent;
+mod shares;
 mod storing;
 mod streams;
 #[path = "../support/mod.rs"]

@@ -8,7 +8,10 @@ use sealpost::{
     games::{Game, OfferKind, OptionKind, Options},
     record::{Closing, Signer},
     seal::{GameId, Opening, Seat},
-    table::{Command, Decision, Door, PlayerId, Refused, Request, Setup, Sitter, Table, View},
+    table::{
+        Command, Decision, Door, PlayerId, Refused, Request, Setup, Sitter, Table, View,
+        clock::Moment,
+    },
 };
 
 pub fn signer() -> Signer {
@@ -70,7 +73,7 @@ impl Sim {
 
     pub fn view(&self, seat: Option<Seat>) -> View {
         static SIGNER: std::sync::LazyLock<Signer> = std::sync::LazyLock::new(signer);
-        View::new(self.table.clone(), seat, &SIGNER)
+        View::new(self.table.clone(), seat, Moment::plain(self.now), &SIGNER)
     }
 
     pub fn decide(&self, seat: Seat, text: &str) -> Result<Decision, Refused> {
@@ -82,7 +85,7 @@ impl Sim {
             door: Door::Client,
             mail_is_late: false,
         };
-        self.table.decide(&request, self.now, &mut StdRng::seed_from_u64(0))
+        self.table.decide(&request, &Moment::plain(self.now), &mut StdRng::seed_from_u64(0))
     }
 
     pub fn take(&mut self, decision: Decision) {

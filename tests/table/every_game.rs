@@ -55,7 +55,7 @@ fn all_seen(sim: &Sim, viewer: Option<Seat>) -> String {
         openings,
     );
     let pgn = fold.rules().pgn(&[], fold.steps(), fold.outcome());
-    let rest = (view.table_commands(sim.now), view.deadline(), answers.collect::<Vec<_>>(), pgn);
+    let rest = (view.table_commands(), view.deadline(), answers.collect::<Vec<_>>(), pgn);
     mask(&format!("{shown:?} {rest:?} {}", sim.lines))
 }
 

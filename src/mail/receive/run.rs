@@ -55,9 +55,6 @@ impl<'a> Errand<'a> {
 
     /// Queues the answer, which says what `work` has said, in place of any notice of the same game.
     pub fn answer(&self, work: &mut Work, about: About, refused: bool, queries: Vec<Query>) {
-        if let About::Game(game) = about {
-            work.skip_notices(self.player, game);
-        }
         let in_reply_to = answerable_id(self.mail.message_id.clone());
         let mut said = work.said.clone();
         said.extend(self.proof.news.iter().filter(|news| !work.said.contains(news)).cloned());

@@ -38,7 +38,7 @@ impl Post {
         if view.is_invited() {
             invitation(&mut page, view, seat, reader.address.confirmed);
         }
-        prompt::what_to_do(&mut page, view, seat, &scene, now);
+        prompt::what_to_do(&mut page, view, seat, &scene);
         if !reader.address.confirmed {
             prompt::naming(&mut page);
         }
@@ -56,7 +56,7 @@ impl Post {
             let (record, report) = moderator.audit(id).await?;
             secrets::audit(&mut page, &report, (format!("sealpost-{id}.jsonl"), record));
         }
-        prompt::other_commands(&mut page, view, now);
+        prompt::other_commands(&mut page, view);
         page.add(Block::Link("Open the game", moderator.url(&game_path(id))));
         secrets::proofs(&mut page, view);
         page.proof("Receipt for the record so far", view.receipt());
@@ -164,7 +164,7 @@ fn clocks(page: &mut Page, view: &View, seat: Seat, now: Timestamp, zone: &TimeZ
         return;
     }
     for other in fold.seats().without(seat).iter() {
-        if let Some(until) = view.away_until(other, now) {
+        if let Some(until) = view.away_until(other) {
             page.text(format!(
                 "{} is on vacation, at most until {}.",
                 view.name(other),

@@ -24,15 +24,15 @@ impl Post {
     ) -> Result<Option<Draft>> {
         let view = self.moderator.view(game, Some(reader.player.id)).await?;
         let Some(seat) = view.seat() else { return Ok(None) };
-        let (fold, now) = (view.fold(), self.moderator.now());
+        let fold = view.fold();
         let others = || fold.seats().without(seat).iter();
-        let away =
-            all_of(others().filter(|&s| view.away_until(s, now).is_some()).map(|s| view.name(s)));
+        let away = all_of(others().filter(|&s| view.away_until(s).is_some()).map(|s| view.name(s)));
         let is_current = match cause {
             Cause::Invited | Cause::Awaited | Cause::Reminder => view.is_awaited(),
             // Each of these may have taken the place of an unsent notice of the reader's turn.
             Cause::Offer => view.is_awaited() || !fold.offers().without(seat).is_empty(),
-            Cause::Claimable => view.is_awaited() || !view.claimable_on_time(now).is_empty(),
+            Cause::Claimable => view.is_awaited() || !view.claimable_on_time().is_empty(),
+            Cause::Closing => view.is_awaited() || view.closes_at().is_some(),
             Cause::Started => !view.status().is_over(),
             Cause::Away => !away.is_empty() && !view.status().is_over() && !view.is_invited(),
             Cause::Finished | Cause::Chat => true,
@@ -54,12 +54,12 @@ impl Post {
                 page.lead(format!("{} has written to you.", view.name(last.seat)));
             }
             _ => {
-                let since = if view.is_awaited() { fold.clock().since(seat) } else { queued_at };
+                let since = view.awaited_since().unwrap_or(queued_at);
                 chat.retain(|line| line.seat != seat && line.at >= since.min(queued_at));
                 let news = match cause {
                     Cause::Reminder => Some("Your time is running out.".into()),
                     Cause::Away => Some(format!("The clock has stopped for {away}.")),
-                    Cause::Offer | Cause::Claimable => None,
+                    Cause::Offer | Cause::Claimable | Cause::Closing => None,
                     _ => news(&view),
                 };
                 page.maybe_lead(news);

@@ -1,7 +1,5 @@
 //! What a game's mail asks of its reader, and how to write it.
 
-use jiff::Timestamp;
-
 use super::{Page, page::Block};
 use crate::{
     games::{Answer, Choices, Note, Offer, OfferKind, Question, Reason, Scene, all_of, either},
@@ -9,9 +7,9 @@ use crate::{
     table::{Command, Status, View},
 };
 
-pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene, now: Timestamp) {
+pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene) {
     let fold = view.fold();
-    let late = view.claimable_on_time(now);
+    let late = view.claimable_on_time();
     if !late.is_empty() {
         let late = all_of(late.iter().map(|seat| view.name(seat)));
         page.lead_or_warn(format!("The deadline has passed for {late}."));
@@ -42,6 +40,9 @@ pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene, now: 
     } else if fold.outcome().is_none() || !page.has_warned(&view.headline()) {
         page.lead(view.headline());
     }
+    if let Some(warning) = view.clock_warning() {
+        page.warning(warning);
+    }
     for note in &scene.notes {
         match note {
             Note::Warning(warning) if !view.status().is_over() => _ = page.warning(warning),
@@ -60,7 +61,7 @@ pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene, now: 
     if !view.wanted().is_empty() {
         page.text(
             "Only you can open it: visit the game in the browser where you sealed, or use the \
-             command line. A slip that is not opened by the deadline loses the game.",
+             command line.",
         );
         page.commands([("With a saved opening, by mail", "open OPENING")]);
     }
@@ -136,7 +137,7 @@ fn acting(page: &mut Page, view: &View, scene: &Scene) {
     }
 }
 
-pub fn other_commands(page: &mut Page, view: &View, now: Timestamp) {
+pub fn other_commands(page: &mut Page, view: &View) {
     if view.is_invited() {
         return;
     }
@@ -148,18 +149,14 @@ pub fn other_commands(page: &mut Page, view: &View, now: Timestamp) {
     let aim = |command: Command| match command {
         Command::Draw if !is_offered => Some(("To offer a draw", "draw")),
         Command::End if !is_offered => Some(("To end the table, once all agree", "end")),
-        Command::Claim if view.claimable_on_time(now).is_empty() => {
-            Some(("To claim a draw", "claim"))
-        }
+        Command::Claim if view.claimable_on_time().is_empty() => Some(("To claim a draw", "claim")),
         Command::Resign => Some(("To give up", "resign")),
         Command::Abort => Some(("To call the game off", "abort")),
         _ => None,
     };
     let rematch = (view.status() == Status::Finished).then_some(("To play again", "rematch"));
     let always = [("To chat", "say TEXT"), ("For all commands", "help")];
-    page.commands(
-        view.table_commands(now).into_iter().filter_map(aim).chain(rematch).chain(always),
-    );
+    page.commands(view.table_commands().into_iter().filter_map(aim).chain(rematch).chain(always));
 }
 
 /// For someone first met by mail, whose handle is made up.

@@ -5,7 +5,7 @@ use crate::{
     games::Offer,
     record::{By, Entry},
     seal::{Opening, Seat, Seats},
-    table::{Refused, Status, invalid, plans::rehearse, reading::choose, untimely},
+    table::{Refused, Status, Table, invalid, plans::rehearse, reading::choose, untimely},
 };
 
 impl Decision {
@@ -111,9 +111,10 @@ impl Decision {
 
         let turn = self.table.fold.turn();
         for offer in offers {
-            let Some(umpire) =
-                self.table.umpire.as_mut().filter(|_| self.table.fold.turn() == turn)
-            else {
+            // To refuse a try for want of room would tell, for nothing, that those before it failed.
+            let Table { fold, shares, umpire, .. } = &mut self.table;
+            let goes_on = fold.turn() == turn && !shares.stuck(fold).contains(seat);
+            let Some(umpire) = umpire.as_mut().filter(|_| goes_on) else {
                 break;
             };
             let text = umpire.judge(seat, &offer.text)?;

@@ -1,6 +1,5 @@
 //! `draw`, `end`, `claim`, `resign`, `decline` and `abort`, and the deadlines that need no claim.
 
-use jiff::Timestamp;
 use rand::rngs::StdRng;
 
 use super::{Decision, Request};
@@ -10,24 +9,15 @@ use crate::{
     seal::{Seat, Seats, Secrets},
     table::{
         Command, Refused, Status, Table,
-        clock::{Duty, span_in_words},
+        clock::{Duty, Moment, span_in_words},
         invalid, untimely,
     },
 };
 
 impl Table {
-    /// The awaited seats whose time is up.
-    pub fn late(&self, now: Timestamp) -> Seats {
-        self.fold
-            .waiting_for()
-            .iter()
-            .filter(|&seat| self.deadline(seat).is_some_and(|at| at <= now))
-            .collect()
-    }
-
     /// The seats that `seat` could claim against on time. One that is late itself cannot claim.
-    pub fn claimable_by(&self, seat: Seat, now: Timestamp) -> Seats {
-        let late = self.late(now);
+    pub fn claimable_by(&self, seat: Seat, moment: &Moment) -> Seats {
+        let late = self.clocks.late(moment);
         let is_open = matches!(self.fold.status(), Status::Sealing | Status::Playing);
         if is_open && !late.contains(seat) && self.fold.remaining().contains(seat) {
             late
@@ -36,13 +26,42 @@ impl Table {
         }
     }
 
-    /// Does what the clock alone calls for at `now`: an `allow`, a forfeit, or closing a dead game.
-    pub fn enforce(&self, now: Timestamp, rng: &mut StdRng) -> Result<Decision, Refused> {
-        let mut decision = self.draft(now);
-        let is_gone = |seat| self.fold.abandoned_at(seat, &self.pauses).is_some_and(|at| at <= now);
-        if self.fold.duty() == Duty::Answer {
-            decision.answer_for(self.late(now))?;
-        } else if self.fold.waiting_for().iter().any(is_gone) {
+    /// Refuses an `abort` that would be a way out of a loss, or of a game that must be played.
+    pub(in crate::table) fn check_abort(&self, seat: Seat, moment: &Moment) -> Result<(), Refused> {
+        self.fold.check_end(seat, Reason::ABORTED, moment.now)?;
+        let why = if self.fold.status() == Status::Inviting {
+            return Ok(());
+        } else if self.in_event {
+            "This game is part of an event"
+        } else if self.fold.is_dealt() {
+            "The cards have been dealt"
+        } else if self.clocks.late(moment).contains(seat) {
+            "Your deadline has passed"
+        } else {
+            return Ok(());
+        };
+        let way_out = match self.fold.status() {
+            Status::Playing => "Play on or, to give up, write: resign",
+            _ => "Once all have sealed, you can play or resign.",
+        };
+        invalid(format!("{why}, so the game cannot be called off. {way_out}"))
+    }
+
+    /// Does what the clock alone calls for: an `allow`, a forfeit, or warning of an abandoned game
+    /// and then closing it.
+    pub fn enforce(&self, moment: &Moment, rng: &mut StdRng) -> Result<Decision, Refused> {
+        let mut decision = self.draft(moment);
+        decision.restarted = decision.table.clocks.restart_future_waits(moment.now);
+        let table = &mut decision.table;
+        let is_due = |at: Option<_>| at.is_some_and(|at| at <= moment.now);
+        if table.fold.duty() == Duty::Answer {
+            let late = table.clocks.late(moment);
+            decision.answer_for(late)?;
+        } else if is_due(table.clocks.warning_at(moment)) {
+            table.clocks.note_warning(moment.now);
+            decision.warns = true;
+        } else if is_due(table.closes_at(moment)) {
+            decision.date_from(self.fold.plain_abandonment());
             decision.end(None, Reason::ABANDONED)?;
         }
         decision.settle(rng)
@@ -50,6 +69,12 @@ impl Table {
 }
 
 impl Decision {
+    /// Dates the next line no earlier than a time that the real clocks say has passed. That matters
+    /// only in a record whose times are ahead, because the system clock once was.
+    fn date_from(&mut self, time: Option<jiff::Timestamp>) {
+        self.now = self.now.max(time.unwrap_or(self.now));
+    }
+
     fn end(&mut self, seat: Option<Seat>, reason: Reason) -> Result<(), Refused> {
         if let Some(seat) = seat {
             self.table.fold.check_end(seat, reason, self.now)?;
@@ -68,6 +93,7 @@ impl Decision {
             self.say("You declined the game.");
             self.end(Some(seat), Reason::DECLINED)
         } else if *command == Command::Abort {
+            self.table.check_abort(seat, &self.moment)?;
             self.say("You called the game off.");
             self.end(Some(seat), Reason::ABORTED)
         } else if fold.offers().without(seat).is_empty() {
@@ -112,13 +138,13 @@ impl Decision {
             self.say(format!("You claimed a draw {}.", reason.words));
             return self.end(Some(seat), reason);
         }
-        let late = self.table.claimable_by(seat, self.now);
+        let late = self.table.claimable_by(seat, &self.moment);
         if late.is_empty() {
             return self.refuse_claim(seat);
         }
         if request.mail_is_late {
             return untimely(
-                "Mail to or from your opponent may be held up on this server, so a claim must wait. Try again later.",
+                "Mail from your opponent may be held up on its way to this server, so a claim must wait. Try again later.",
             );
         }
         let needs_no_claim = fold.duty() == Duty::Answer;
@@ -128,6 +154,7 @@ impl Decision {
         }
         for seat in late.iter() {
             if !self.table.fold.status().is_over() {
+                self.date_from(self.table.fold.plain_deadline(seat));
                 self.end(Some(seat), Reason::TIMEOUT)?;
             }
         }
@@ -137,15 +164,17 @@ impl Decision {
     fn refuse_claim(&self, seat: Seat) -> Result<(), Refused> {
         let fold = &self.table.fold;
         let others = fold.waiting_for().without(seat);
-        match (fold.status(), others.iter().filter_map(|other| self.table.deadline(other)).min()) {
+        let deadlines =
+            others.iter().filter_map(|other| self.table.clocks.deadline(other, &self.moment));
+        match (fold.status(), deadlines.min()) {
             (Status::Opening | Status::Finished, _) => untimely(fold.why_not_now(None)),
             (Status::Inviting, _) => {
                 invalid("The game has not begun. To call it off, write: abort")
             }
-            (_, Some(deadline)) if deadline > self.now => invalid(format!(
+            (_, Some(deadline)) if deadline > self.moment.now => invalid(format!(
                 "There is nothing to claim yet: the time of {} runs out in {}.",
                 all_of(others.iter().map(Seat::title)),
-                span_in_words(self.now.duration_until(deadline)),
+                span_in_words(self.moment.now.duration_until(deadline)),
             )),
             _ => invalid(
                 "There is nothing to claim. A draw is claimed on your own turn, when the rules allow one, \
@@ -157,12 +186,13 @@ impl Decision {
     /// Takes the default action for seats that are late with an answer, or has them forfeit.
     fn answer_for(&mut self, late: Seats) -> Result<(), Refused> {
         for seat in late.iter() {
+            self.date_from(self.table.fold.plain_deadline(seat));
             let fold = &self.table.fold;
             match fold.rules().default_action().filter(|_| fold.check_turn(seat).is_ok()) {
                 Some(action) => {
                     self.play(seat, fold.rules().offer(seat, Secrets::NONE, action), By::Moderator)?
                 }
-                None if self.table.late(self.now).contains(seat) => {
+                None if self.table.clocks.late(&self.moment).contains(seat) => {
                     self.end(Some(seat), Reason::UNOPENED)?
                 }
                 None => {}

@@ -15,14 +15,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use jiff::Timestamp;
 use rand::rngs::StdRng;
 
-use super::{Command, Plans, PlayerId, Refused, Setup, Sitter, Table, invalid, untimely};
+use super::{
+    Command, Plans, PlayerId, Refused, Setup, Sitter, Table, clock::Moment, invalid,
+    shares::Shares, untimely,
+};
 use crate::{
-    record::{Chain, Entry, MAX_LINES},
+    record::{Chain, Entry},
     seal::{Opening, Seat, Seats},
 };
-
-/// Past this size a record takes only the commands that end it, which leaves room for its openings.
-const MAX_RECORD_BYTES: usize = 8 << 20;
 
 /// The way by which commands came.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Request<'a> {
     /// Those that are not for a table are passed over.
     pub commands: &'a [Command],
     pub door: Door,
-    /// Whether mail to or from an awaited seat may be held up, so that a claim must wait.
+    /// Whether a late seat's answer may still be on its way by mail, so that a claim must wait.
     pub mail_is_late: bool,
 }
 
@@ -59,7 +59,14 @@ pub struct Decision {
     pub said: Vec<String>,
     /// The seats that made an offer.
     pub offered: Seats,
+    /// The seats whose clocks were started again with no new line.
+    pub restarted: Seats,
+    /// Whether the players are to be warned that the game will be closed as abandoned.
+    pub warns: bool,
+    /// What the clocks were judged by.
+    pub moment: Moment,
     replanned: Seats,
+    /// The time on its lines.
     now: Timestamp,
 }
 
@@ -75,6 +82,7 @@ impl Setup {
         let (now, header) = (fold.last_at(), to_line(fold.header()));
         let table = Table {
             umpire: fold.rules().umpire(),
+            clocks: fold.first_clocks(),
             fold,
             chain: Chain::default(),
             bytes: 0,
@@ -82,9 +90,10 @@ impl Setup {
             sitters: Arc::new(sitters.clone()),
             held: Arc::default(),
             plans: BTreeMap::new(),
-            pauses: Vec::new(),
+            shares: Shares::default(),
+            in_event: false,
         };
-        let mut decision = table.draft(now);
+        let mut decision = table.draft(&Moment::plain(now));
         decision.write(&header);
         for (seat, sitter) in sitters {
             decision.seated = decision.seated.with(seat);
@@ -101,12 +110,12 @@ impl Table {
     pub fn decide(
         &self,
         request: &Request<'_>,
-        now: Timestamp,
+        moment: &Moment,
         rng: &mut StdRng,
     ) -> Result<Decision, Refused> {
         let &Request { seat, commands, .. } = request;
         self.check_request(request)?;
-        let mut decision = self.draft(now);
+        let mut decision = self.draft(moment);
 
         // An opening that is not owed yet may belong to the action, or be owed once that is played.
         let mut brought = Vec::new();
@@ -137,10 +146,10 @@ impl Table {
         &self,
         seat: Seat,
         sitter: Sitter,
-        now: Timestamp,
+        moment: &Moment,
         rng: &mut StdRng,
     ) -> Result<Decision, Refused> {
-        let mut decision = self.draft(now);
+        let mut decision = self.draft(moment);
         Arc::make_mut(&mut decision.table.sitters).insert(seat, sitter);
         decision.seated = seat.into();
         decision.join(seat)?;
@@ -152,14 +161,8 @@ impl Table {
         if commands.iter().filter(|command| command.is_action()).count() > 1 {
             return invalid("That is more than one move, so none was played. Send one at a time.");
         }
-        let grows =
-            |c: &Command| c.is_action() || matches!(c, Command::Seal(_) | Command::Commit(_));
-        if (self.fold.lines() >= MAX_LINES || self.bytes >= MAX_RECORD_BYTES)
-            && commands.iter().any(grows)
-        {
-            return invalid(
-                "This game's record is as long as a record may be. Agree to end the game, or resign.",
-            );
+        if commands.iter().any(Command::is_action) {
+            self.shares.check_move(&self.fold, request.seat)?;
         }
         let needs_turn =
             |c: &Command| c.is_action() || matches!(c, Command::If(line) if !line.is_empty());
@@ -181,7 +184,7 @@ impl Table {
         }
     }
 
-    pub(super) fn draft(&self, now: Timestamp) -> Decision {
+    pub(super) fn draft(&self, moment: &Moment) -> Decision {
         Decision {
             table: self.clone(),
             lines: String::new(),
@@ -190,8 +193,11 @@ impl Table {
             seated: Seats::NONE,
             said: Vec::new(),
             offered: Seats::NONE,
+            restarted: Seats::NONE,
+            warns: false,
+            moment: moment.clone(),
             // A record's times never run backwards, even if the machine's clock does.
-            now: now.max(self.fold.last_at()),
+            now: moment.now.max(self.fold.last_at()),
         }
     }
 }
@@ -231,10 +237,22 @@ impl Decision {
 
     /// Adds a line to the record, and then any that public facts call for.
     fn append(&mut self, entry: Entry) -> Result<(), Refused> {
+        if let Entry::Commit { seat, slip, covers, .. } = &entry {
+            let Table { fold, shares, .. } = &self.table;
+            match covers {
+                true => shares.check_move(fold, *seat)?,
+                false if fold.choices(*seat).slips().contains(slip) => {}
+                false => shares.check_extra_slip(fold, *seat)?,
+            }
+        }
         let mut next = Some(entry);
         while let Some(entry) = next {
-            self.table.fold.apply(&entry)?;
-            self.write(&to_line(&entry));
+            let (line, Table { fold, clocks, shares, .. }) = (to_line(&entry), &mut self.table);
+            fold.apply(&entry)?;
+            shares.count(&entry, &line);
+            clocks.follow(fold.control(), fold.progress(), &self.moment);
+            clocks.stop(shares.stuck(fold));
+            self.write(&line);
             next = self.table.fold.due(self.now);
         }
         Ok(())

@@ -67,7 +67,7 @@ impl Fold {
             offer.terms.opens.iter().filter(|open| self.opened().get(seat, &open.slip).is_none());
         let mut claims: Vec<ClaimKind> =
             needed.chain(kept_shut.cloned().map(ClaimKind::KeptShut)).collect();
-        let in_time = self.deadline(seat, &[]).is_none_or(|deadline| self.last_at < deadline);
+        let in_time = self.plain_deadline(seat).is_none_or(|deadline| self.last_at < deadline);
         if by == By::Moderator && self.rules.default_action() == Some(offer.action) && in_time {
             let others =
                 self.rules.actions(seat, Secrets::NONE).into_iter().filter(|&a| a != offer.action);
@@ -143,7 +143,7 @@ impl Fold {
 
     fn finish_move(&mut self, seat: Seat) {
         if self.duty() == Duty::Act {
-            self.clock.finish_turn(seat, self.last_at);
+            self.mover = Some(seat);
         }
         if self.rules.customs().draws {
             self.offers = self.offers.iter().filter(|&offerer| offerer == seat).collect();

@@ -1,21 +1,14 @@
 //! The lines that stop play and give the result.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::{Departure, Fold, Status};
 use crate::{
     games::{Ending, Next, Outcome, Reason, all_of},
     record::{Entry, GameResult},
     seal::Seat,
-    table::{
-        Refused,
-        clock::{DAY, Duty, Pause},
-        invalid, untimely,
-    },
+    table::{Refused, clock::Duty, invalid, untimely},
 };
-
-const ABANDONED_AFTER_DEADLINE: SignedDuration = DAY.saturating_mul(90);
-const ABANDONED_WITHOUT_CLOCK: SignedDuration = DAY.saturating_mul(365);
 
 impl Fold {
     /// The line that must come next, if public facts leave no choice.
@@ -74,17 +67,9 @@ impl Fold {
         Ok(())
     }
 
-    /// When the game is closed if `seat` is still awaited and nobody has claimed.
-    pub fn abandoned_at(&self, seat: Seat, pauses: &[Pause]) -> Option<Timestamp> {
-        match self.deadline(seat, pauses) {
-            Some(deadline) => deadline.checked_add(ABANDONED_AFTER_DEADLINE).ok(),
-            None => self.clock.after(seat, ABANDONED_WITHOUT_CLOCK, pauses),
-        }
-    }
-
     /// Refuses to end the game, or `seat`'s part in it, for this reason at this time.
     pub fn check_end(&self, seat: Seat, reason: Reason, at: Timestamp) -> Result<(), Refused> {
-        let is_late = self.deadline(seat, &[]).is_some_and(|deadline| deadline <= at);
+        let is_late = self.plain_deadline(seat).is_some_and(|deadline| deadline <= at);
         let require =
             |holds: bool, otherwise: &str| if holds { Ok(()) } else { invalid(otherwise) };
         match reason {
@@ -166,8 +151,7 @@ impl Fold {
     }
 
     fn is_abandoned(&self) -> bool {
-        let is_gone = |seat| self.abandoned_at(seat, &[]).is_some_and(|at| at <= self.last_at);
-        self.duty() != Duty::Answer && self.waiting_for().iter().any(is_gone)
+        self.duty() != Duty::Answer && self.plain_abandonment().is_some_and(|at| at <= self.last_at)
     }
 
     /// Says which slips `seat` has not opened, and whether it could have.

@@ -21,7 +21,7 @@ use start::Start;
 
 use super::{
     Refused,
-    clock::{Clock, Duty, Pause},
+    clock::{Clocks, Duty, Moment, Progress, TimeControl},
     invalid, untimely,
 };
 use crate::{
@@ -92,7 +92,11 @@ pub struct Fold {
     departures: Vec<Departure>,
     ending: Option<Ending>,
     outcome: Option<Outcome>,
-    clock: Clock,
+    control: TimeControl,
+    /// By the record's times alone.
+    clocks: Clocks,
+    /// The seat whose turn the last line finished.
+    mover: Option<Seat>,
     wait: Wait,
     lines: usize,
     last_at: Timestamp,
@@ -112,6 +116,7 @@ impl Fold {
     pub fn new(header: Header) -> Result<Self, Refusal> {
         let game = games::find(&header.game)?;
         let Start { rules, choices } = Start::of(game, header.rules, &header.options)?;
+        let control = TimeControl::new(&header.options);
         Ok(Self {
             game,
             joined: Arc::default(),
@@ -132,7 +137,9 @@ impl Fold {
             departures: Vec::new(),
             ending: None,
             outcome: None,
-            clock: Clock::new(&header.options, header.at),
+            control,
+            clocks: Clocks::new(&control, rules.seats(), header.at),
+            mover: None,
             wait: Wait {
                 status: Status::Inviting,
                 duty: Duty::Seal,
@@ -152,6 +159,7 @@ impl Fold {
         self.check_order(entry)?;
         self.lines += 1;
         self.last_at = at;
+        self.mover = None;
         let turn = self.turn;
         match entry {
             Entry::Join { seat, handle, .. } => self.join(*seat, handle)?,
@@ -242,10 +250,10 @@ impl Fold {
         let same_wait = !new_turn && (status, duty) == (self.wait.status, self.wait.duty);
         let newly_awaited = if same_wait { seats.minus(self.wait.seats) } else { seats };
         for seat in newly_awaited.iter() {
-            self.clock.start(seat, self.last_at);
             self.wait.began[seat as usize] = self.lines;
         }
         self.wait = Wait { status, duty, seats, began: self.wait.began };
+        self.clocks.follow(&self.control, self.progress(), &Moment::plain(self.last_at));
         if self.rules.customs().draws && (status != Status::Playing || self.is_forcing()) {
             self.offers = Seats::NONE;
         }
@@ -270,6 +278,11 @@ impl Fold {
     /// The seats that have not resigned, run out of time or forfeited.
     pub fn remaining(&self) -> Seats {
         self.seats().minus(self.departures.iter().map(|departure| departure.seat).collect())
+    }
+
+    /// Those that have joined, and have not left.
+    pub fn present(&self) -> Seats {
+        self.remaining().iter().filter(|seat| self.joined.contains_key(seat)).collect()
     }
 
     pub fn choices(&self, seat: Seat) -> &Choices {
@@ -336,12 +349,34 @@ impl Fold {
         self.wait.seats.iter().filter(|&seat| self.wait.began[seat as usize] > lines).collect()
     }
 
-    pub fn clock(&self) -> &Clock {
-        &self.clock
+    pub fn control(&self) -> &TimeControl {
+        &self.control
     }
 
-    pub fn deadline(&self, seat: Seat, pauses: &[Pause]) -> Option<Timestamp> {
-        self.wait.seats.contains(seat).then(|| self.clock.deadline(seat, self.wait.duty, pauses))?
+    /// The clocks as they were at the first line.
+    pub(super) fn first_clocks(&self) -> Clocks {
+        Clocks::new(&self.control, self.seats(), self.header.at)
+    }
+
+    /// What the last line means for the clocks.
+    pub(super) fn progress(&self) -> Progress {
+        let newly_awaited = self.awaited_after(self.lines - 1);
+        Progress {
+            mover: self.mover,
+            awaited: self.wait.seats,
+            newly_awaited,
+            duty: self.wait.duty,
+        }
+    }
+
+    /// The deadline that the record shows. Pauses are not in the record, and only make it later.
+    pub(super) fn plain_deadline(&self, seat: Seat) -> Option<Timestamp> {
+        self.clocks.deadline(seat, &Moment::plain(self.last_at))
+    }
+
+    /// Likewise, when the game counts as abandoned.
+    pub(super) fn plain_abandonment(&self) -> Option<Timestamp> {
+        self.clocks.abandoned_at(&Moment::plain(self.last_at))
     }
 
     pub fn steps(&self) -> &[Step] {

@@ -31,13 +31,17 @@ impl Fold {
         mut visit: impl FnMut(&Self, &Entry),
     ) -> Result<Self, BadLine> {
         let mut fold = Self::from_header(lines.next().unwrap_or_default())?;
-        for (number, line) in (2..).zip(lines) {
+        for line in lines {
             let entry = fold.read_line(line)?;
             visit(&fold, &entry);
-            fold.apply(&entry)
-                .map_err(|refused| BadLine { line: number, why: refused.to_string() })?;
+            fold.apply_stored(&entry)?;
         }
         Ok(fold)
+    }
+
+    pub(in crate::table) fn apply_stored(&mut self, entry: &Entry) -> Result<(), BadLine> {
+        let line = self.lines + 1;
+        self.apply(entry).map_err(|refused| BadLine { line, why: refused.to_string() })
     }
 }
 

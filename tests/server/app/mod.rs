@@ -129,8 +129,22 @@ impl TestApp {
     /// Lets time pass with the server running, and has it attend to whatever has come due.
     pub async fn advance(&self, by: SignedDuration) {
         let moderator = self.moderator();
+        let held = moderator.hold_time().await;
         moderator.write(|work| work.change.set_time(Fact::AliveAt, work.now + by)).await.unwrap();
         self.clock.advance(by);
+        drop(held);
+        self.catch_up().await;
+    }
+
+    /// Moves the time with the server doing nothing, as a freeze or a step of the system clock does.
+    pub fn jump(&self, by: SignedDuration) {
+        self.clock.advance(by);
+    }
+
+    /// Has the server do at once what it does every few seconds, and waits for all of it.
+    pub async fn catch_up(&self) {
+        let moderator = self.moderator();
+        moderator.beat().await.unwrap();
         moderator.ring_timers().await.unwrap();
     }
 

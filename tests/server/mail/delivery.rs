@@ -169,6 +169,8 @@ async fn a_game_that_nobody_seals_ends_and_both_are_told() {
     let office = Office::new().await;
     let game = office.game("secret-agent", json!({}), ["", ""]).await;
     office.app.advance(HOUR * 24 * 100).await;
+    assert!(office.rest().await.iter().all(|mail| mail.has("will be closed as abandoned")));
+    office.app.advance(HOUR * 24 * 8).await;
     for mail in [&game.white, &game.black] {
         office.next(&mail.to).await.says("The game was abandoned.");
     }

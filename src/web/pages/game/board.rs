@@ -81,14 +81,16 @@ impl Place {
                 outcome.scores.get(&seat).map(|score| format!("scores {score}")).or(won)
             } else if let Some(departure) = left {
                 Some(format!("left {}", departure.reason.words))
-            } else if let Some(until) = view.away_until(seat, now) {
+            } else if let Some(until) = view.away_until(seat) {
                 Some(format!("away for {}", span_in_words(now.duration_until(until))))
             } else if !fold.waiting_for().contains(seat) {
                 let is_sealing = matches!(view.status(), Status::Inviting | Status::Sealing);
                 let bank = || view.bank(seat).map(span_in_words);
                 is_sealing.then(|| "ready".into()).or_else(bank)
             } else {
-                view.player(seat).and(view.deadline()).map(|deadline| time_left(deadline, now))
+                view.player(seat)
+                    .and(view.deadline_of(seat))
+                    .map(|deadline| time_left(deadline, now))
             }
         };
         let place = |seat| Self {

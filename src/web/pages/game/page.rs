@@ -94,7 +94,7 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
         model,
         history: view.history(),
         secrets: secrets::known_to(&view),
-        commands: view.table_commands(moderator.now()),
+        commands: view.table_commands(),
         company: Company::load(visitor, &view).await?,
         report: match view.status() {
             Status::Finished => Some(moderator.audit(id).await?.1),
