@@ -33,8 +33,8 @@ pub struct StoppedPlayer {
 impl Store {
     /// How many players' mail is stopped by bounces, and how many mails are set aside.
     pub async fn count_mail_trouble(&self) -> Result<(usize, usize), StoreError> {
-        const COUNTS: &str = "SELECT (SELECT COUNT(*) FROM stopped_addresses s WHERE EXISTS
-                (SELECT 1 FROM addresses a WHERE a.player_id = s.player_id AND a.delivery = 'bounced')),
+        const COUNTS: &str = "SELECT
+            (SELECT COUNT(*) FROM addresses WHERE main = 1 AND delivery = 'bounced'),
             (SELECT COUNT(*) FROM set_aside)";
         let (stopped, set_aside): (i64, i64) =
             self.first(COUNTS, args![]).await?.unwrap_or_default();
