@@ -40,7 +40,7 @@ impl Post {
             Error::Store(StoreError::Full | StoreError::Locked | StoreError::Unreachable(_)) => {
                 false
             }
-            Error::Damaged(_) => true,
+            Error::Damaged(_) | Error::Store(StoreError::Malformed(_)) => true,
             // A failing disk gives the same errors as a statement that can never work.
             _ => self.keeps_failing(&id).await.unwrap_or(false),
         };
