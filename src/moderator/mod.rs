@@ -11,6 +11,7 @@ mod clock;
 mod deadlines;
 mod error;
 mod events;
+mod export;
 mod health;
 mod heartbeat;
 mod house;
