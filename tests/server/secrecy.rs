@@ -5,16 +5,19 @@ use std::process::Command;
 use data_encoding::BASE64;
 use sealpost::{
     games::{GAMES, Game},
-    seal::{Digest, Seat},
+    seal::{Digest, Opening, Seat},
 };
 use serde_json::{Value, json};
 
 use crate::{
     app::TestGame,
-    mail::{kinds::masked, office::Office},
+    mail::office::Office,
     pages::browser::Browser,
-    support::twins::{Twins, mask},
+    support::twins::{Mask, Twins},
 };
+
+/// What the API has under a game's path.
+const PARTS: &[&str] = &["", "/pgn"];
 
 /// All that the seat which does not keep the secret is sent in one of the twins, and a spectator too.
 async fn seen_in(game: &Game, twins: &Twins, which: usize) -> Vec<String> {
@@ -36,40 +39,46 @@ async fn seen_in(game: &Game, twins: &Twins, which: usize) -> Vec<String> {
     let path = format!("/games/{}", table.id);
     let mut browsers = [Browser::of(app, &other.client).await, Browser::new(app)];
     let mut events = other.client.events("/me/events").await;
-    let mut seen = Vec::new();
+    // The other seat's, and the spectator's.
+    let (mut seen, mut masks) = ([Vec::new(), Vec::new()], [Mask::default(), Mask::default()]);
     for (seat, texts) in &twins.script {
         seated(*seat).sends(&texts[which]).await;
-        seen.push(events.next().await.to_string());
+        let (record, view) = (table.record().await, other.view().await);
+        masks.iter_mut().for_each(|mask| mask.allow_record(&record));
+        let own = view["openings"][view["seat"].as_str().unwrap()].as_object();
+        for line in own.iter().flat_map(|own| own.values()).filter_map(Value::as_str) {
+            assert_ne!(line.parse::<Opening>().unwrap().seat, twins.keeper);
+            masks[0].allow_salt_of(line);
+        }
+
+        seen[0].push(events.next().await.to_string());
         for mail in
             office.rest().await.iter().filter(|mail| mail.to.starts_with(&other.client.handle))
         {
             let pictures: Vec<String> = mail
                 .parsed()
                 .attachments()
-                .map(|part| format!("{:.16}", Digest::of(part.contents()).to_string()))
+                .map(|part| Digest::of(part.contents()).to_string())
                 .collect();
-            seen.push(masked(
-                mail,
-                &format!("{} {} {} {pictures:?}", mail.header("Subject"), mail.text(), mail.html()),
-            ));
+            let (subject, text, html) = (mail.header("Subject"), mail.text(), mail.html());
+            let whole = format!("{subject} {text} {html} {pictures:?}");
+            seen[0].push(whole.replace(&mail.link("/unsubscribe/"), "UNSUBSCRIBE"));
         }
-        for client in [&other.client, &app.stranger()] {
-            for part in ["", "/pgn"] {
-                seen.push(client.get(&format!("{path}{part}")).await.text);
+        for (viewer, client) in [&other.client, &app.stranger()].into_iter().enumerate() {
+            for part in PARTS {
+                seen[viewer].push(client.get(&format!("{path}{part}")).await.text);
             }
+            seen[viewer].push(browsers[viewer].page(&path).await);
         }
-        for browser in &mut browsers {
-            seen.push(browser.page(&path).await);
-        }
-        seen.push(other.client.get("/me/games").await.text);
-        seen.push(other.tries("a1h7").await.text);
+        seen[0].push(other.client.get("/me/games").await.text);
+        seen[0].push(other.tries("a1h7").await.text);
     }
-    let key = app.moderator().public_key().to_string();
-    seen.iter()
-        .map(|text| {
-            mask(&text.replace(&table.id, "ID").replace(&app.url, "URL").replace(&key, "KEY"))
-        })
-        .collect()
+    let (key, tag) = (app.moderator().public_key().to_string(), format!("[{:.4}]", table.id));
+    let names = [(&table.id, "ID"), (&tag, "[ID]"), (&app.url, "URL"), (&key, "KEY")];
+    let plain = |text: String| names.iter().fold(text, |text, (from, to)| text.replace(*from, to));
+    let masked =
+        seen.iter().zip(&masks).flat_map(|(seen, mask)| seen.iter().map(|t| mask.apply(t)));
+    masked.map(plain).collect()
 }
 
 #[tokio::test]
@@ -96,9 +105,9 @@ async fn a_copy_of_the_database_gives_away_no_secret_or_token() {
     let office = Office::new().await;
     let game = office.game("inkognito", json!({}), ["b2", "d4"]).await;
     game.api.black.sends("if a3a5 then c5c2").await;
-    // With the relay down, an answer that speaks of a secret stays in the outbox.
+    // With the relay down, an answer that quotes what its reader typed stays in the outbox.
     office.relay.is_down.store(true, std::sync::atomic::Ordering::SeqCst);
-    office.send(&game.white.reply("seal zebra")).await;
+    office.send(&game.white.reply("block zebra")).await;
     let own = [game.api.white.view().await, game.api.black.view().await];
 
     let mut backup = Command::new(env!("CARGO_BIN_EXE_sealpost"));
@@ -133,4 +142,8 @@ async fn a_copy_of_the_database_gives_away_no_secret_or_token() {
     let lengths: Vec<usize> =
         rows.iter().filter(is_slip).map(|row| bytes(&row[2]).unwrap().len()).collect();
     assert_eq!(lengths, [lengths[0]; 10], "a spy is as long as a decoy");
+
+    office.relay.is_down.store(false, std::sync::atomic::Ordering::SeqCst);
+    office.app.advance(jiff::SignedDuration::from_hours(1)).await;
+    office.next(&game.white.to).await.says("zebra");
 }

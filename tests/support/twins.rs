@@ -1,8 +1,11 @@
 //! Two games that differ only in what one seat keeps secret.
 
+use std::collections::HashSet;
+
 use rand::{SeedableRng, rngs::StdRng};
 use sealpost::{
     games::{Game, Options},
+    record::{Closing, Entry},
     seal::Seat,
 };
 
@@ -16,19 +19,53 @@ pub struct Twins {
     pub script: Vec<(Seat, [String; 2])>,
 }
 
-/// Replaces what is random in a text: runs of 32 or more hex digits, and signatures.
-pub fn mask(text: &str) -> String {
-    let is_random = |word: &str| {
-        word.len() >= 32 && (word.ends_with("==") || word.bytes().all(|c| c.is_ascii_hexdigit()))
-    };
-    let is_mark = |c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c);
-    let mut masked = String::with_capacity(text.len());
-    for piece in text.split_inclusive(is_mark) {
-        let word = piece.trim_end_matches(is_mark);
-        masked += if is_random(word) { "#" } else { word };
-        masked += &piece[word.len()..];
+/// The random words that one viewer may see: commitments, receipts, and the salts of slips that are
+/// open or their own. Only these are hidden when twins are compared. Any other salt differs between
+/// the twins, and so shows as a leak.
+#[derive(Default)]
+pub struct Mask(HashSet<String>);
+
+impl Mask {
+    /// For someone who sees these lines of a record.
+    pub fn of_record(lines: &str) -> Self {
+        let mut mask = Self::default();
+        mask.allow_record(lines);
+        mask
     }
-    masked
+
+    pub fn allow_record(&mut self, lines: &str) {
+        for line in lines.lines() {
+            match (serde_json::from_str(line), serde_json::from_str(line)) {
+                (Ok(Entry::Commit { commitment, .. }), _) => {
+                    self.0.extend([commitment.to_string()])
+                }
+                (Ok(Entry::Open { opening, .. }), _) => self.allow_salt_of(&opening),
+                (_, Ok(Closing { receipt, .. })) => {
+                    self.0.extend(receipt.to_string().split(' ').skip(3).map(String::from));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn allow_salt_of(&mut self, opening: &str) {
+        self.0.insert(opening.split(' ').nth(4).unwrap().into());
+    }
+
+    pub fn apply(&self, text: &str) -> String {
+        let is_mark = |c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c);
+        let mut masked = String::with_capacity(text.len());
+        for piece in text.split_inclusive(is_mark) {
+            let word = piece.trim_end_matches(is_mark);
+            masked += if word.len() >= 32 && self.0.contains(word) { "#" } else { word };
+            masked += &piece[word.len()..];
+        }
+        masked
+    }
+}
+
+fn mask(lines: &str) -> String {
+    Mask::of_record(lines).apply(lines)
 }
 
 impl Twins {

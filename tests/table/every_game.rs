@@ -12,7 +12,7 @@ use sealpost::{
 
 use crate::support::{
     sim::{Sim, random_options},
-    twins::{Twins, mask},
+    twins::{Mask, Twins},
 };
 
 fn each_game(seeds: u64, mut check: impl FnMut(&'static Game, Sim, &mut StdRng)) {
@@ -56,7 +56,11 @@ fn all_seen(sim: &Sim, viewer: Option<Seat>) -> String {
     );
     let pgn = fold.rules().pgn(&[], fold.steps(), fold.outcome());
     let rest = (view.table_commands(), view.deadline(), answers.collect::<Vec<_>>(), pgn);
-    mask(&format!("{shown:?} {rest:?} {}", sim.lines))
+    let mut mask = Mask::of_record(&sim.lines);
+    for own in sim.held.iter().filter(|opening| Some(opening.seat) == viewer) {
+        mask.allow_salt_of(&own.line());
+    }
+    mask.apply(&format!("{shown:?} {rest:?} {}", sim.lines))
 }
 
 #[test]
