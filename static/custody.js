@@ -11,7 +11,7 @@ import { send } from "./send.js";
 /** Commands that say nothing of a slip. Any other text is read here before it may leave. */
 const HARMLESS = /^((accept|decline|draw|end|claim|resign|abort|mute|unmute|rematch|show|help|if none)$|(say|block|unblock) )/i;
 /** The most commands that the server takes in one text. */
-const AT_ONCE = 50;
+const AT_ONCE = 10;
 
 /** @type {string | undefined} what was last sent unasked, which is not tried twice */
 let lastDuty;

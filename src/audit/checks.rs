@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use super::{Evidence, Fault, Party};
 use crate::{
+    games::shorten,
     record::{Chain, Closing, Entry, Receipt, RecordFile},
     seal::{Digest, GameId},
     table::{BadLine, Fold},
 };
+
+/// In characters. The reason why a line is bad may quote the line.
+const MAX_REASON: usize = 600;
 
 /// A record folded as far as it goes.
 pub(super) struct Replay {
@@ -47,7 +51,7 @@ pub(super) fn run(
     let rules = replay.bad.as_ref().map(|bad| Fault {
         line: file.lines[bad.line - 1].0,
         party,
-        why: bad.why.clone(),
+        why: shorten(&bad.why, MAX_REASON).into(),
     });
     let mut checks = vec![
         ("The moderator signed every line".to_owned(), signature),

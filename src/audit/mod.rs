@@ -12,7 +12,7 @@ pub use report::{Check, Fault, Finding, Moment, Party, Report, SlipReport, Verdi
 
 use crate::{
     games,
-    record::{PublicKey, Receipt, RecordFile, Unreadable},
+    record::{MAX_RECEIPTS, PublicKey, Receipt, RecordFile, Unreadable},
     table::Fold,
 };
 
@@ -37,6 +37,9 @@ pub struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub fn of(file: RecordFile<'a>, evidence: &Evidence) -> Result<Self, Unreadable> {
+        if evidence.receipts.len() > MAX_RECEIPTS {
+            return Err(Unreadable::TooManyReceipts(MAX_RECEIPTS));
+        }
         check_rules_are_known(file.lines[0].1)?;
         let replay = checks::replay(&file);
         Ok(Self { checks: checks::run(&file, &replay, evidence), file, replay })
@@ -81,7 +84,7 @@ fn check_rules_are_known(header: &str) -> Result<(), Unreadable> {
 
     match serde_json::from_str(header) {
         Ok(Named { game, rules }) if !games::find(&game).is_ok_and(|known| known.knows(rules)) => {
-            Err(Unreadable::UnknownRules { game, rules })
+            Err(Unreadable::UnknownRules { game: games::excerpt(&game).into(), rules })
         }
         _ => Ok(()),
     }

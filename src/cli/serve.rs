@@ -120,6 +120,7 @@ impl Server {
                 listener,
                 routes,
                 MAX_SCRAPERS,
+                true,
                 server.stopping.clone(),
             ));
             tracing::info!(%address, "serving metrics");
@@ -127,7 +128,13 @@ impl Server {
         let watch = Watch::new(&moderator, Proxies(args.proxies), capacity, metrics);
         let mail_routes = web::mail::router(server.post.clone(), args.mail.inbound_secret());
         let routes = watch.around(web::router(moderator.clone()).merge(mail_routes));
-        server.tasks.spawn(http::serve(listener, routes, capacity, server.stopping.clone()));
+        server.tasks.spawn(http::serve(
+            listener,
+            routes,
+            capacity,
+            moderator.config().rate_limits,
+            server.stopping.clone(),
+        ));
         tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, connections = capacity, "serving");
         server.tasks.spawn(
             server

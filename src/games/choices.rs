@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use std::collections::BTreeMap;
 
-use super::{Refusal, all_of, either};
+use super::{Refusal, all_of, either, excerpt};
 use crate::{diagram::Square, seal::SlipName};
 
 /// A whole seal is one answer to each question.
@@ -163,6 +163,7 @@ impl Choices {
             };
             let name = &question.name;
             let answer = answer.ok_or_else(|| {
+                let value = excerpt(value);
                 Refusal(format!("Your {name} cannot be \"{value}\". Choose {}.", question.values()))
             })?;
             if chosen[place].replace(answer).is_some() {
@@ -193,6 +194,7 @@ impl Choices {
         };
         let places: Vec<usize> =
             (0..self.questions.len()).filter(|&i| fits(&self.questions[i])).collect();
+        let word = excerpt(word);
         let cause = match places[..] {
             [place] => return Ok((place, value)),
             [] => format!("\"{word}\" is not one of your choices."),

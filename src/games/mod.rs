@@ -22,6 +22,8 @@ mod rules;
 mod scene;
 mod typed;
 
+use std::borrow::Cow;
+
 pub use choices::{Answer, Choices, Preset, Question};
 pub use counsel::{Breadth, Counsel, Prospect};
 pub use ending::{Ending, Outcome, Reason, Score};
@@ -49,7 +51,7 @@ pub fn find(name: &str) -> Result<&'static Game, Refusal> {
     let named = |game: &&Game| [game.name, game.title].iter().any(|n| n.eq_ignore_ascii_case(name));
     GAMES.iter().copied().find(named).ok_or_else(|| {
         let names = either(GAMES.iter().map(|game| game.name));
-        Refusal(format!("There is no game called \"{name}\". Choose {names}."))
+        Refusal(format!("There is no game called \"{}\". Choose {names}.", excerpt(name)))
     })
 }
 
@@ -58,6 +60,20 @@ pub fn find(name: &str) -> Result<&'static Game, Refusal> {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(pub String);
+
+/// As much of someone's input as a refusal quotes.
+pub fn excerpt(input: &str) -> Cow<'_, str> {
+    shorten(input, 100)
+}
+
+/// `text`, with an ellipsis for its middle if it has more than `most` characters.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(start, _)| start);
+    match (starts.nth(most / 2), starts.nth_back((most / 2).saturating_sub(1))) {
+        (Some(head), Some(tail)) => format!("{}…{}", &text[..head], &text[tail..]).into(),
+        _ => text.into(),
+    }
+}
 
 /// Lists alternatives as a sentence does: "a, b or c".
 pub fn either(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Refusal, either};
+use super::{Refusal, either, excerpt};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(
@@ -78,6 +78,7 @@ impl Options {
             let spelt = name.to_ascii_lowercase().replace('-', "_");
             let Some(spec) = specs.iter().find(|spec| spec.name == spelt) else {
                 let names = either(specs.iter().map(|spec| spec.name));
+                let name = excerpt(name);
                 return Err(Refusal(format!("This game has no option \"{name}\". Use {names}.")));
             };
             settled.set(spec.name, spec.read(&value.to_string())?);
@@ -141,6 +142,7 @@ impl OptionSpec {
                 OptionKind::Flag => "true or false".into(),
                 OptionKind::Text { expected, .. } => expected.into(),
             };
+            let text = excerpt(text);
             Refusal(format!("The option {} cannot be \"{text}\". Use {expected}.", self.name))
         })
     }

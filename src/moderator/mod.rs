@@ -17,6 +17,7 @@ mod heartbeat;
 mod house;
 mod invitees;
 mod keys;
+mod lanes;
 mod letters;
 mod limits;
 mod live;
@@ -85,6 +86,7 @@ pub struct Shared {
     store: Store,
     keys: Keys,
     tables: tables::Tables,
+    records: records::Records,
     sessions: players::Sessions,
     house: house::House,
     hub: Arc<live::Hub>,
@@ -123,6 +125,7 @@ impl Moderator {
             store,
             keys,
             tables: tables::Tables::new(),
+            records: records::Records::new(),
             sessions: players::Sessions::new(),
             house: house::House::new(),
             hub: Arc::default(),

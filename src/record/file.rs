@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, PublicKey, Receipt};
+use crate::games::excerpt;
 
 /// A table takes no more commands but those that end it once its record has this many lines.
 pub const MAX_LINES: usize = 20_000;
@@ -13,6 +14,11 @@ pub const MAX_BYTES: usize = 32 << 20;
 
 /// Each of a full table's lines may seal a slip that is then opened, and this leaves room beyond.
 const MOST_LINES_READ: usize = 3 * MAX_LINES;
+/// A record has at most one receipt for each line.
+pub const MAX_RECEIPTS: usize = MOST_LINES_READ;
+
+/// The longest real line is a move of 2,000 characters, written twice, with each one escaped.
+const MAX_LINE_BYTES: usize = 64 << 10;
 
 /// The line that closes a served record.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +45,10 @@ pub enum Unreadable {
     TooLong,
     #[error("it is a mail, and {0}. Save the text of the receipt in a file of its own")]
     Mail(crate::mime::Excess),
+    #[error("its line {0} is longer than {kib} KiB, which no record's is", kib = MAX_LINE_BYTES >> 10)]
+    LineTooLong(usize),
+    #[error("it comes with more than {0} receipts. Give fewer: the latest covers all before it")]
+    TooManyReceipts(usize),
     #[error("it is empty")]
     Empty,
     #[error(
@@ -86,13 +96,21 @@ impl<'a> RecordFile<'a> {
         let mut lines: Vec<(usize, &str)> = lines.take(MOST_LINES_READ + 1).collect();
 
         let (_, first) = lines.first().ok_or(Unreadable::Empty)?;
+        if first.len() > MAX_LINE_BYTES {
+            return Err(Unreadable::NotARecord);
+        }
         match serde_json::from_str::<Format>(first) {
             Ok(Format { format }) if format == FORMAT => {}
-            Ok(Format { format }) => return Err(Unreadable::UnknownFormat(format)),
+            Ok(Format { format }) => {
+                return Err(Unreadable::UnknownFormat(excerpt(&format).into()));
+            }
             Err(_) => return Err(Unreadable::NotARecord),
         }
         if lines.len() > MOST_LINES_READ {
             return Err(Unreadable::TooLong);
+        }
+        if let Some(&(number, _)) = lines.iter().find(|(_, line)| line.len() > MAX_LINE_BYTES) {
+            return Err(Unreadable::LineTooLong(number));
         }
         let closing =
             lines.last().and_then(|&(n, line)| Some((n, serde_json::from_str(line).ok()?)));

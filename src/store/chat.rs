@@ -1,5 +1,7 @@
 //! What players say at a table. It is not part of the record.
 
+use std::ops::Range;
+
 use jiff::Timestamp;
 
 use super::{Change, Conflict, Millis, Store, StoreError, Write};
@@ -18,16 +20,64 @@ pub struct ChatLine {
     pub text: String,
 }
 
+/// Consecutive lines of the chat that a reader may see, oldest first.
+#[derive(Default)]
+pub struct ChatPage {
+    pub lines: Vec<ChatLine>,
+    /// The numbers of the first and last of them, among all of the game's lines.
+    pub first_number: usize,
+    pub last_number: usize,
+    pub has_earlier: bool,
+}
+
+/// Enough for any mail, which shows only a few of them.
+const RECENT_LINES: usize = 100;
+
 impl Store {
-    /// A game's chat, oldest first, less what `reader` has muted or blocked.
+    /// The end of a game's chat, oldest first, less what `reader` has muted or blocked.
     pub async fn chat(&self, game: GameId, reader: PlayerId) -> Result<Vec<ChatLine>, StoreError> {
-        const HEARD: &str = "SELECT c.seat, c.said_at, c.words
-            FROM seats s JOIN chat c ON c.game_id = s.game_id
-            WHERE s.game_id = $1 AND s.player_id = $2 AND (c.player_id = $2 OR (s.muted = 0
-                AND NOT EXISTS (SELECT 1 FROM blocks b WHERE b.player_id = $2 AND b.blocked_id = c.player_id)))
-            ORDER BY c.number";
-        let rows: Vec<(Seat, Millis, String)> = self.all(HEARD, args![game, reader]).await?;
-        Ok(rows.into_iter().map(|(seat, at, text)| ChatLine { seat, at: at.0, text }).collect())
+        Ok(self.chat_before(game, reader, None, RECENT_LINES).await?.lines)
+    }
+
+    /// The last `count` lines that `reader` may see before the line with this number.
+    pub async fn chat_before(
+        &self,
+        game: GameId,
+        reader: PlayerId,
+        number: Option<u32>,
+        count: usize,
+    ) -> Result<ChatPage, StoreError> {
+        self.chat_within(game, reader, 0..number.unwrap_or(u32::MAX) as usize, count).await
+    }
+
+    /// The last `count` lines that `reader` may see among those with these numbers.
+    pub async fn chat_within(
+        &self,
+        game: GameId,
+        reader: PlayerId,
+        numbers: Range<usize>,
+        count: usize,
+    ) -> Result<ChatPage, StoreError> {
+        const HEARD: &str = "SELECT c.number, c.seat, c.said_at, c.words FROM chat c
+            WHERE c.game_id = $1 AND c.number >= $3 AND c.number < $4
+                AND EXISTS (SELECT 1 FROM seats s WHERE s.game_id = $1 AND s.player_id = $2
+                    AND (c.player_id = $2 OR (s.muted = 0 AND NOT EXISTS (
+                        SELECT 1 FROM blocks b WHERE b.player_id = $2 AND b.blocked_id = c.player_id))))
+            ORDER BY c.number DESC LIMIT $5";
+        let mut rows: Vec<(i64, Seat, Millis, String)> =
+            self.all(HEARD, args![game, reader, numbers.start, numbers.end, count + 1]).await?;
+        let has_earlier = rows.len() > count;
+        rows.truncate(count);
+        rows.reverse();
+        Ok(ChatPage {
+            first_number: rows.first().map_or(0, |row| row.0 as usize),
+            last_number: rows.last().map_or(0, |row| row.0 as usize),
+            lines: rows
+                .into_iter()
+                .map(|(_, seat, at, text)| ChatLine { seat, at: at.0, text })
+                .collect(),
+            has_earlier,
+        })
     }
 
     /// The number of a game's last line of chat, or 0.

@@ -23,7 +23,7 @@ mod view;
 mod wording;
 
 pub use alarms::Alarm;
-pub use command::{Command, MAX_COMMANDS, Proposal, normalise};
+pub use command::{Command, MAX_COMMANDS, Proposal, check_conditional_moves, normalise};
 pub use decide::{Decision, Door, Request};
 pub use example::{Played, play_example};
 pub use fold::{BadLine, Departure, Fold, Slip, Status};

@@ -8,8 +8,13 @@ pub mod pages;
 pub mod server;
 mod stream;
 
-use axum::{Router, extract::DefaultBodyLimit, http::StatusCode, routing::get};
+use axum::{
+    Router, body::Body, extract::DefaultBodyLimit, http::StatusCode,
+    middleware::from_fn_with_state, routing::get,
+};
 pub use client_address::{ClientAddress, Proxies};
+use futures_util::{Stream, TryStreamExt};
+use server::bodies::{LargeBodies, take_turn};
 
 use crate::moderator::{Error, Moderator};
 
@@ -21,8 +26,16 @@ pub fn router(moderator: Moderator) -> Router {
         .route("/healthz", get(server::health))
         .merge(api::router())
         .merge(pages::router(&moderator))
+        .layer(from_fn_with_state(LargeBodies::new(), take_turn))
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .with_state(moderator)
+}
+
+/// A body that is sent as it is read. After an error the connection is broken off, which tells the
+/// client that what it has is not whole.
+fn body_of(pieces: impl Stream<Item = Result<String, Error>> + Send + 'static) -> Body {
+    let log = |error: &Error| tracing::error!(error = error.for_log(), "a download was broken off");
+    Body::from_stream(pieces.inspect_err(log))
 }
 
 /// The status for an error, which is logged here if it is the server's.

@@ -5,6 +5,7 @@
 
 mod api;
 mod app;
+mod bounds;
 mod clocks;
 mod correspondence;
 mod custody;

@@ -1,4 +1,5 @@
 //! What both test programs use.
 
+pub mod long_games;
 pub mod sim;
 pub mod twins;

@@ -7,7 +7,7 @@ use crate::{
     games::{Note, OptionKind, Scene, Written, all_of},
     mail::{Post, token::Topic},
     moderator::{Error, Result, game_path},
-    seal::Seat,
+    seal::{GameId, Seat},
     store::ChatLine,
     table::{Status, View, clock::span_in_words, table_options},
 };
@@ -15,6 +15,8 @@ use crate::{
 /// Of moves that are free text, and so may each be long.
 const MAX_QUOTED_MOVES: usize = 16;
 const MAX_LISTED_MOVES: usize = 600;
+/// The largest record that is attached, in bytes. Real ones are far smaller, and any relay takes this.
+const MAX_ATTACHED: usize = 1 << 20;
 /// Enough of an id to tell a player's games apart, nearly always.
 const TAG: usize = 4;
 
@@ -53,8 +55,8 @@ impl Post {
         secrets::known(&mut page, view, seat);
         clocks(&mut page, view, seat, now, zone);
         if view.status() == Status::Finished {
-            let (record, report) = moderator.audit(id).await?;
-            secrets::audit(&mut page, &report, (format!("sealpost-{id}.jsonl"), record));
+            secrets::audit(&mut page, &*moderator.audit(id).await?);
+            self.attach_record(&mut page, id).await?;
         }
         prompt::other_commands(&mut page, view);
         page.add(Block::Link("Open the game", moderator.url(&game_path(id))));
@@ -62,6 +64,20 @@ impl Post {
         page.proof("Receipt for the record so far", view.receipt());
         page.proof("The moderator's key", moderator.public_key());
         Ok(self.draft_for(reader, Topic::Seat { game: id, seat, turn: view.turn() }, page))
+    }
+
+    async fn attach_record(&self, page: &mut Page, id: GameId) -> Result<()> {
+        let name = if let Some(record) = self.moderator.record_within(id, MAX_ATTACHED).await? {
+            page.text("The record is attached, and anyone can check it offline.");
+            page.attachment.insert((format!("sealpost-{id}.jsonl"), record)).0.clone()
+        } else {
+            page.text("The record is too long to attach. Anyone can save it and check it offline.");
+            let url = self.moderator.url(&format!("/api/v1/games/{id}/record"));
+            page.add(Block::Link("Save the record", url));
+            format!("{id}.jsonl")
+        };
+        page.commands([("On your own computer", format!("sealpost audit {name}"))]);
+        Ok(())
     }
 }
 

@@ -33,7 +33,7 @@ pub fn known(page: &mut Page, view: &View, own: Seat) {
     }
 }
 
-pub fn audit(page: &mut Page, report: &Report, record: (String, String)) {
+pub fn audit(page: &mut Page, report: &Report) {
     page.heading("The audit");
     page.text(report.summary());
     for forfeit in &report.forfeits {
@@ -45,9 +45,6 @@ pub fn audit(page: &mut Page, report: &Report, record: (String, String)) {
     for check in &report.checks {
         page.small(format!("{}: {}", if check.passed { "Passed" } else { "FAILED" }, check.what));
     }
-    page.text("The record is attached, and anyone can check it offline.");
-    page.commands([("On your own computer", format!("sealpost audit {}", record.0))]);
-    page.attachment = Some(record);
 }
 
 /// Each commitment, with its opening where the reader may have it. A game may seal hundreds of

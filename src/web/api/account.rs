@@ -1,13 +1,18 @@
 //! The caller's own settings and data.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
 use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{Problem, extract::Caller};
-use crate::{moderator::Moderator, store::Address};
+use crate::{moderator::Moderator, store::Address, web::body_of};
 
 pub fn router() -> OpenApiRouter<Moderator> {
     OpenApiRouter::new()
@@ -28,7 +33,7 @@ struct Me {
 }
 
 /// Who the token belongs to, and their settings.
-#[utoipa::path(get, path = "/me", security(("token" = [])), responses((status = 200, body = Me), Problem))]
+#[utoipa::path(get, path = "/me", security(("token" = [])), responses((status = 200, description = "The caller.", body = Me), Problem))]
 async fn get_me(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
@@ -45,7 +50,7 @@ async fn get_me(
 }
 
 /// Leave every running game and delete the account. Its handle stays in its records.
-#[utoipa::path(delete, path = "/me", security(("token" = [])), responses((status = 204), Problem))]
+#[utoipa::path(delete, path = "/me", security(("token" = [])), responses((status = 204, description = "Done."), Problem))]
 async fn delete_me(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
@@ -55,16 +60,16 @@ async fn delete_me(
 }
 
 /// Everything that the server keeps about the caller.
-#[utoipa::path(get, path = "/me/export", security(("token" = [])), responses((status = 200, body = Object), Problem))]
+#[utoipa::path(get, path = "/me/export", security(("token" = [])), responses((status = 200, description = "The export, which is sent as it is read.", body = Object), Problem))]
 async fn export_me(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
-) -> Result<Json<serde_json::Value>, Problem> {
-    Ok(Json(moderator.export(player).await?))
+) -> Result<impl IntoResponse, Problem> {
+    Ok(([(header::CONTENT_TYPE, "application/json")], body_of(moderator.export(player).await?)))
 }
 
 /// Sign out everywhere: revoke every token and session, this one included.
-#[utoipa::path(delete, path = "/me/tokens", security(("token" = [])), responses((status = 204), Problem))]
+#[utoipa::path(delete, path = "/me/tokens", security(("token" = [])), responses((status = 204, description = "Done."), Problem))]
 async fn revoke_tokens(
     State(moderator): State<Moderator>,
     Caller(player): Caller,

@@ -75,7 +75,7 @@ impl From<Done> for Said {
 }
 
 /// Send commands to a game. After `rematch` or `new`, the view is of the new game.
-#[utoipa::path(post, path = "/games/{id}/commands", security(("token" = [])), params(("id" = String, Path)), request_body = Commands, responses((status = 200, body = GameView), Problem))]
+#[utoipa::path(post, path = "/games/{id}/commands", security(("token" = [])), params(("id" = String, Path)), request_body = Commands, responses((status = 200, description = "The caller's view of the game.", body = GameView), Problem))]
 async fn send_to_game(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
@@ -91,7 +91,7 @@ async fn send_to_game(
 }
 
 /// Send `accept` or `decline` to an event.
-#[utoipa::path(post, path = "/events/{id}/commands", security(("token" = [])), params(("id" = String, Path)), request_body = Commands, responses((status = 200, body = Said), Problem))]
+#[utoipa::path(post, path = "/events/{id}/commands", security(("token" = [])), params(("id" = String, Path)), request_body = Commands, responses((status = 200, description = "What the commands did.", body = Said), Problem))]
 async fn send_to_event(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
@@ -102,7 +102,7 @@ async fn send_to_event(
 }
 
 /// Send commands that are about no one game, such as `name`, `vacation` or `event`.
-#[utoipa::path(post, path = "/commands", security(("token" = [])), request_body = Commands, responses((status = 200, body = Said), Problem))]
+#[utoipa::path(post, path = "/commands", security(("token" = [])), request_body = Commands, responses((status = 200, description = "What the commands did.", body = Said), Problem))]
 async fn send(
     State(moderator): State<Moderator>,
     Caller(player): Caller,

@@ -18,7 +18,7 @@ pub fn router() -> OpenApiRouter<Moderator> {
 }
 
 /// Server-sent events: one for each change to any of the caller's games, invitations included.
-#[utoipa::path(get, path = "/me/events", security(("token" = [])), responses((status = 200, body = Update, content_type = "text/event-stream"), Problem))]
+#[utoipa::path(get, path = "/me/events", security(("token" = [])), responses((status = 200, description = "The stream of events.", body = Update, content_type = "text/event-stream"), Problem))]
 async fn watch_my_games(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
@@ -27,7 +27,7 @@ async fn watch_my_games(
 }
 
 /// Server-sent events: one for each change to a game. If the stream ends, look at the game again.
-#[utoipa::path(get, path = "/games/{id}/events", security((), ("token" = [])), params(("id" = String, Path)), responses((status = 200, body = Update, content_type = "text/event-stream"), Problem))]
+#[utoipa::path(get, path = "/games/{id}/events", security((), ("token" = [])), params(("id" = String, Path)), responses((status = 200, description = "The stream of events.", body = Update, content_type = "text/event-stream"), Problem))]
 async fn watch_game(
     State(moderator): State<Moderator>,
     caller: Option<Caller>,

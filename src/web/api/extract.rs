@@ -9,9 +9,13 @@ use serde::de::DeserializeOwned;
 
 use super::Problem;
 use crate::{
+    games::shorten,
     moderator::{Error, Moderator},
     table::PlayerId,
 };
+
+/// In characters. serde's errors quote whatever they could not read.
+const MAX_DETAIL: usize = 400;
 
 /// The player whose token the request bears. As an `Option`, a request may bear none, but not a bad
 /// one.
@@ -65,7 +69,10 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
         })?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         axum::Json::from_bytes(json).map(|axum::Json(body)| Self(body)).map_err(|rejection| {
-            Problem::new(rejection.status(), format!("{}.", rejection.body_text()))
+            Problem::new(
+                rejection.status(),
+                format!("{}.", shorten(&rejection.body_text(), MAX_DETAIL)),
+            )
         })
     }
 }
@@ -94,7 +101,10 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         Query::try_from_uri(&parts.uri).map(|Query(params)| Self(params)).map_err(|rejection| {
-            Problem::new(rejection.status(), format!("{}.", rejection.body_text()))
+            Problem::new(
+                rejection.status(),
+                format!("{}.", shorten(&rejection.body_text(), MAX_DETAIL)),
+            )
         })
     }
 }

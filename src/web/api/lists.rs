@@ -85,7 +85,7 @@ struct GameList {
 }
 
 /// The caller's games: those waiting for them, then the others that are running, then the finished.
-#[utoipa::path(get, path = "/me/games", security(("token" = [])), params(Paging), responses((status = 200, body = GameList), Problem))]
+#[utoipa::path(get, path = "/me/games", security(("token" = [])), params(Paging), responses((status = 200, description = "One page of games.", body = GameList), Problem))]
 async fn list_my_games(
     State(moderator): State<Moderator>,
     Caller(player): Caller,
@@ -126,7 +126,7 @@ struct OpenChallenge {
 }
 
 /// The newest games that anyone may take a seat in.
-#[utoipa::path(get, path = "/challenges", security((), ("token" = [])), responses((status = 200, body = Vec<OpenChallenge>), Problem))]
+#[utoipa::path(get, path = "/challenges", security((), ("token" = [])), responses((status = 200, description = "The open challenges.", body = Vec<OpenChallenge>), Problem))]
 async fn list_challenges(
     State(moderator): State<Moderator>,
     caller: Option<Caller>,
@@ -168,7 +168,7 @@ struct Standing {
 }
 
 /// An event's standings and games, which are the same for everyone.
-#[utoipa::path(get, path = "/events/{id}", params(("id" = String, Path)), responses((status = 200, body = EventStandings), Problem))]
+#[utoipa::path(get, path = "/events/{id}", params(("id" = String, Path)), responses((status = 200, description = "The event.", body = EventStandings), Problem))]
 async fn get_event(
     State(moderator): State<Moderator>,
     Named(id): Named<EventId>,

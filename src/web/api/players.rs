@@ -34,7 +34,7 @@ struct SignedUp {
 }
 
 /// Become a player.
-#[utoipa::path(post, path = "/players", request_body = NewPlayer, responses((status = 201, body = SignedUp), Problem))]
+#[utoipa::path(post, path = "/players", request_body = NewPlayer, responses((status = 201, description = "The new player and their token.", body = SignedUp), Problem))]
 async fn create_player(
     State(moderator): State<Moderator>,
     client: ClientAddress,
@@ -53,7 +53,7 @@ struct NewEmail {
 }
 
 /// Add an address. A mail asks its owner to reply `confirm` or follow a link.
-#[utoipa::path(put, path = "/me/email", security(("token" = [])), request_body = NewEmail, responses((status = 202), Problem))]
+#[utoipa::path(put, path = "/me/email", security(("token" = [])), request_body = NewEmail, responses((status = 202, description = "A mail asks the owner to confirm."), Problem))]
 async fn put_email(
     State(moderator): State<Moderator>,
     client: ClientAddress,

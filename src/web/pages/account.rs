@@ -2,8 +2,8 @@
 
 use askama::Template;
 use axum::{
-    Extension, Json, Router,
-    http::header::CONTENT_DISPOSITION,
+    Extension, Router,
+    http::header::{CONTENT_DISPOSITION, CONTENT_TYPE},
     response::IntoResponse,
     routing::{get, post},
 };
@@ -145,8 +145,9 @@ async fn make_token(visitor: Visitor, form: Fields) -> Reply {
 async fn export_data(visitor: Visitor) -> Reply {
     let player = visitor.player()?;
     let file = format!("attachment; filename=\"sealpost-{}.json\"", player.handle);
-    let data = visitor.moderator.export(player.id).await?;
-    Ok(([(CONTENT_DISPOSITION, file)], Extension(Uncompressed), Json(data)).into_response())
+    let headers = [(CONTENT_TYPE, "application/json"), (CONTENT_DISPOSITION, &file)];
+    let data = crate::web::body_of(visitor.moderator.export(player.id).await?);
+    Ok((headers, Extension(Uncompressed), data).into_response())
 }
 
 async fn delete_account(mut visitor: Visitor, form: Fields) -> Reply {

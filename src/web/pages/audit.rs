@@ -12,12 +12,17 @@ use super::{
 use crate::{
     audit::{Evidence, Report, audit, receipts_in_file},
     moderator::{Error, Limit, Moderator, Result},
-    record,
+    record::{self, Unreadable},
 };
 
 /// Some 25,000 moves.
 const MAX_UPLOAD: u64 = 4 << 20;
 
+/// Each costs a check of its signature, and a line on the page.
+const MAX_RECEIPTS: usize = 1000;
+
+/// Uploads that are in memory at once. The others wait before any of their body is read.
+static UPLOADS: Semaphore = Semaphore::const_new(4);
 /// Strangers' audits take turns, so that they never have more than one core.
 static AUDITOR: Semaphore = Semaphore::const_new(1);
 
@@ -59,6 +64,7 @@ async fn audit_upload(visitor: Visitor, request: Request) -> Reply {
 
 async fn report_on(visitor: &Visitor, request: Request) -> Result<Report> {
     visitor.moderator.limit(Limit::Audits, visitor.client)?;
+    let place = UPLOADS.acquire().await;
     let upload = receive(request).await.map_err(|error| {
         Error::Invalid(match error {
             multer::Error::StreamSizeExceeded { .. } => format!(
@@ -69,7 +75,7 @@ async fn report_on(visitor: &Visitor, request: Request) -> Result<Report> {
         })
     })?;
     let turn = AUDITOR.acquire().await;
-    let judged = tokio::task::spawn_blocking(move || (upload.judge(), turn).0).await;
+    let judged = tokio::task::spawn_blocking(move || (upload.judge(), turn, place).0).await;
     judged.unwrap_or_else(|error| Err(error.to_string())).map_err(Error::Invalid)
 }
 
@@ -96,6 +102,9 @@ impl Upload {
     fn judge(&self) -> Result<Report, String> {
         let unreadable = |why| format!("That file cannot be audited: {why}.");
         let receipts = receipts_in_file(&self.receipt).map_err(unreadable)?;
+        if receipts.len() > MAX_RECEIPTS {
+            return Err(unreadable(Unreadable::TooManyReceipts(MAX_RECEIPTS)));
+        }
         let key = String::from_utf8_lossy(&self.key);
         let key = (!key.trim().is_empty()).then(|| key.parse()).transpose();
         let evidence =

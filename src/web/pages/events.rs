@@ -61,6 +61,7 @@ async fn organise(visitor: &mut Visitor, game: &Game, form: &Fields) -> Result<A
     let mut options = options::read(game, form);
     options.set("title", form.get("title"));
     let proposal = Proposal { game: game.name.into(), people: form.people(), options };
+    Proposal::check_size(&proposal.people, &proposal.options)?;
     Ok(visitor.run(About::Nothing, vec![Command::Event(proposal)]).await?.about)
 }
 

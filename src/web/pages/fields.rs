@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use axum::{
-    Form,
-    extract::{FromRequest, FromRequestParts, Path, Request},
+    extract::{FromRequest, FromRequestParts, Path, RawForm, Request},
     http::request::Parts,
 };
 
@@ -13,6 +12,9 @@ use crate::{
     moderator::{Error, Result},
     table::Command,
 };
+
+/// The largest real form is a line of conditional moves, with a field for each action.
+const MAX_FIELDS: usize = 1100;
 
 /// A posted form, or the query of a `GET`. A name may come more than once.
 #[derive(Default)]
@@ -49,11 +51,18 @@ impl<S: Send + Sync> FromRequest<S> for Fields {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
-        let Form(fields) = Form::from_request(request, state).await.map_err(|_| {
+        let unreadable = || {
             Error::Invalid(
                 "That form is too long, or cannot be read. Go back and try again.".into(),
             )
-        })?;
+        };
+        let RawForm(form) =
+            RawForm::from_request(request, state).await.map_err(|_| unreadable())?;
+        let fields: Vec<_> =
+            url::form_urlencoded::parse(&form).into_owned().take(MAX_FIELDS + 1).collect();
+        if fields.len() > MAX_FIELDS {
+            return Err(unreadable().into());
+        }
         Ok(Self(fields))
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     games::{self, Game, Options},
     moderator::{Moderator, NewGame, Result, game_path},
     seal::{GameId, Seats},
-    table::{Setup, table_options},
+    table::{Proposal, Setup, table_options},
 };
 
 pub fn router() -> Router<Moderator> {
@@ -89,6 +89,7 @@ async fn start(visitor: &mut Visitor, game: &Game, form: &Fields) -> Result<Game
         },
         seat: Some(form.get("seat").into()),
     };
+    Proposal::check_size(&new.opponents, &new.options)?;
     Ok(visitor.moderator.create_game(player, &new).await?.id())
 }
 

@@ -27,9 +27,17 @@ use tokio::{
     net::{TcpListener, TcpStream},
     sync::Semaphore,
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::{
+    io::{InspectReader, InspectWriter},
+    sync::CancellationToken,
+    task::TaskTracker,
+};
 
-use super::{feed::Feed, streams::is_stream};
+use super::{
+    feed::Feed,
+    memory::{Memory, Share},
+    streams::is_stream,
+};
 
 const MAX_CONNECTIONS: u64 = 60_000;
 /// Open files that are kept for the database and for mail, however many clients there are.
@@ -37,6 +45,8 @@ const KEPT_FILES: u64 = 512;
 /// It runs from the last answer, so it is also how long a connection may lie idle.
 const HEAD_TIME: Duration = Duration::from_secs(30);
 const MAX_HEAD: usize = 64 << 10;
+/// How much of a request is read ahead, and how much of a streamed answer waits for its reader.
+const MAX_BUFFER: usize = MAX_HEAD + (8 << 10);
 
 /// How many connections there is room for, once the limit on open files is as high as it will go.
 pub fn capacity() -> usize {
@@ -49,17 +59,19 @@ pub async fn serve(
     listener: TcpListener,
     routes: Router,
     capacity: usize,
+    limits_memory: bool,
     stopping: CancellationToken,
 ) {
     let (room, open) = (Arc::new(Semaphore::new(capacity)), TaskTracker::new());
-    let routes = routes.with_state(());
+    let (routes, memory) = (routes.with_state(()), Memory::new(limits_memory));
     let accept = async {
         while let Ok(place) = room.clone().acquire_owned().await {
             match listener.accept().await {
                 Ok((socket, peer)) => {
                     let (routes, stopping) = (routes.clone(), stopping.child_token());
+                    let share = memory.share();
                     open.spawn(async move {
-                        converse(socket, peer, routes, stopping).await;
+                        converse(socket, peer, routes, share, stopping).await;
                         drop(place);
                     });
                 }
@@ -80,6 +92,7 @@ async fn converse(
     mut socket: TcpStream,
     peer: SocketAddr,
     routes: Router,
+    share: Arc<Share>,
     stopping: CancellationToken,
 ) {
     socket.set_nodelay(true).ok();
@@ -88,7 +101,7 @@ async fn converse(
     socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(120))).ok();
 
     // Boxed, so that its memory is given back while a feed goes on.
-    if let Some(feed) = Box::pin(answer(&mut socket, peer, routes, stopping)).await {
+    if let Some(feed) = Box::pin(answer(&mut socket, peer, routes, share, stopping)).await {
         feed.send(&mut socket).await;
     }
 }
@@ -98,9 +111,13 @@ async fn answer(
     socket: &mut TcpStream,
     peer: SocketAddr,
     routes: Router,
+    share: Arc<Share>,
     stopping: CancellationToken,
 ) -> Option<Feed> {
     let (routes, feed) = (TowerToHyperService::new(routes), &Mutex::new(None));
+    let share = &share;
+    let socket = InspectReader::new(socket, |bytes| share.count_read(bytes.len()));
+    let socket = InspectWriter::new(socket, |bytes| share.count_written(bytes.len()));
     let service = service_fn(|mut request: Request<Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
         let (is_get, version) = (request.method() == Method::GET, request.version());
@@ -111,7 +128,7 @@ async fn answer(
                     *feed.lock() = Some(Feed::new(version, response));
                     pending().await
                 }
-                other => other,
+                other => other.map(|response| share.count_answer(response)),
             }
         }
     });
@@ -120,10 +137,11 @@ async fn answer(
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)
             .max_header_size(MAX_HEAD)
+            .max_buf_size(MAX_BUFFER)
             .serve_connection(TokioIo::new(socket), service)
     );
     let mut stopped = pin!(stopping.cancelled().fuse());
-    poll_fn(|context| {
+    let answered = poll_fn(|context| {
         if stopped.as_mut().poll(context).is_ready() {
             connection.as_mut().graceful_shutdown();
         }
@@ -132,6 +150,6 @@ async fn answer(
             (Poll::Pending, None) => Poll::Pending,
             (_, feed) => Poll::Ready(feed),
         }
-    })
-    .await
+    });
+    share.closed.run_until_cancelled(answered).await.flatten()
 }

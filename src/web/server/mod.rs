@@ -1,8 +1,10 @@
 //! Serving HTTP for years: what surrounds every door's requests, and what the operator sees of them.
 
+pub(super) mod bodies;
 mod connections;
 mod feed;
 mod health;
+mod memory;
 mod metrics;
 mod requests;
 mod streams;

@@ -25,7 +25,7 @@ use super::{
 use crate::{
     moderator::{About, Done, Error, Moderator, Order, Result, game_path},
     seal::GameId,
-    table::{Command, Door, Foresight, View},
+    table::{Command, Door, Foresight, View, check_conditional_moves},
 };
 
 /// How many positions the script is sent at once. `history.js` has the same number.
@@ -97,18 +97,23 @@ async fn extend_plan(
     let mut line: Vec<String> = form.all("line").map(str::to_owned).collect();
     let next = form.get("text-move");
     line.extend((!next.is_empty()).then(|| next.to_owned()));
-    let (plan, outcome) = match foresee(&view, &form, &line) {
+    check_conditional_moves(line.len())?;
+    let (seen, turn) = (view.clone(), form.number("turn"));
+    // An action costs about as much to plan as its line of a record does to replay.
+    let size = line.len() * 100;
+    let planned = visitor.moderator.compute(size, move || match foresee(&seen, turn, &line) {
         Ok(plan) => (Some(plan), Ok(Vec::new())),
         Err(refusal) => {
-            (foresee(&view, &form, &line[..line.len().saturating_sub(1)]).ok(), Err(refusal))
+            (foresee(&seen, turn, &line[..line.len().saturating_sub(1)]).ok(), Err(refusal))
         }
-    };
+    });
+    let (plan, outcome) = planned.await;
     let asked = Asked::new(visitor.frame().after(outcome), Look::read(query).at(None));
     show(&visitor, view, Asked { plan, ..asked }).await
 }
 
-fn foresee(view: &View, form: &Fields, line: &[String]) -> Result<Foresight> {
-    if form.number("turn") != Some(view.turn()) {
+fn foresee(view: &View, turn: Option<u32>, line: &[String]) -> Result<Foresight> {
+    if turn != Some(view.turn()) {
         return Err(Error::Untimely("The game has moved on, so that line was not saved.".into()));
     }
     Ok(view.foresee(line)?)
@@ -124,6 +129,6 @@ async fn list_frames(
     let first = look.at.unwrap_or(0);
     let scenes =
         visitor.moderator.replay(id, visitor.id(), first..first.saturating_add(BATCH)).await?;
-    let boards = scenes.into_iter().filter_map(|scene| Some(look.draw(scene.diagram?).svg));
+    let boards = scenes.iter().filter_map(|scene| Some(look.draw(scene.diagram.clone()?).svg));
     Ok(Json(boards.collect::<Vec<_>>()).into_response())
 }

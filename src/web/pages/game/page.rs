@@ -1,5 +1,7 @@
 //! Gathers what `templates/game/` shows, all of it from one [`View`].
 
+use std::sync::Arc;
+
 use askama::Template;
 
 use super::{
@@ -60,7 +62,7 @@ struct GamePage<'a> {
     secrets: Vec<Secret>,
     commands: Vec<Command>,
     company: Company,
-    report: Option<Report>,
+    report: Option<Arc<Report>>,
 }
 
 pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
@@ -73,7 +75,7 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
     let look =
         look.at(look.at.filter(|&at| at < view.fold().steps().len() && scene.diagram.is_some()));
     let past = match look.at {
-        Some(at) => moderator.replay(id, visitor.id(), at..at + 1).await?.pop(),
+        Some(at) => moderator.replay(id, visitor.id(), at..at + 1).await?.first().cloned(),
         None => None,
     };
     let model = Model::new(&view, actor, offers);
@@ -97,7 +99,7 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
         commands: view.table_commands(),
         company: Company::load(visitor, &view).await?,
         report: match view.status() {
-            Status::Finished => Some(moderator.audit(id).await?.1),
+            Status::Finished => Some(moderator.audit(id).await?),
             _ => None,
         },
     };

@@ -1,13 +1,24 @@
 //! The one command language of mail, pages, the API and the command line.
 
+mod lists;
+mod proposal;
+
 use std::{borrow::Cow, fmt};
 
+pub use lists::check_conditional_moves;
+use lists::{conditions, pairs, tries};
+pub use proposal::Proposal;
+use proposal::proposal;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::games::{self, GAMES, Game, Options, Refusal};
+use crate::games::{self, GAMES, Game, Refusal, excerpt};
 
 /// The most commands that one text may hold.
 pub const MAX_COMMANDS: usize = 50;
+/// The longest real command is an `event` that names 256 addresses.
+const MAX_COMMAND_BYTES: usize = 80_000;
+/// In bytes, of what follows a keyword that takes one name, such as `rules` or `zone`.
+const MAX_ARGUMENT: usize = 300;
 
 /// One line that a player wrote. Its `Debug` shows only the keyword, as the rest may be a secret.
 #[derive(Clone, PartialEq, Eq)]
@@ -53,15 +64,6 @@ pub enum Command {
     Confirm,
 }
 
-/// A game to be started, as someone asked for it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Proposal {
-    pub game: String,
-    /// Handles or addresses.
-    pub people: Vec<String>,
-    pub options: Options,
-}
-
 const WORDS: [(&str, Command); 16] = [
     ("accept", Command::Accept),
     ("decline", Command::Decline),
@@ -87,6 +89,8 @@ impl Command {
         let lines = text.split(['\n', '\r']).filter(|line| !trim(line).is_empty());
         let commands: Vec<Self> =
             lines.take(MAX_COMMANDS + 1).map(Self::parse).collect::<Result<_, _>>()?;
+        let planned = |command: &Self| if let Self::If(line) = command { line.len() } else { 0 };
+        check_conditional_moves(commands.iter().map(planned).sum())?;
         match commands.len() {
             0 => Err(Refusal("There is no command here. Write a move, or help.".into())),
             1..=MAX_COMMANDS => Ok(commands),
@@ -97,14 +101,24 @@ impl Command {
     /// Reads one line that is meant as a command. Whatever has no keyword is left to the game.
     pub fn parse(line: &str) -> Result<Self, Refusal> {
         let line = trim(line);
+        if line.len() > MAX_COMMAND_BYTES {
+            return Err(Refusal("A command is at most 80,000 bytes long. Shorten it.".into()));
+        }
         let plain = normalise(line);
         let bare =
             plain.trim_matches(['*', '_', '`', '"', '\'', '“', '”']).trim_end_matches(['.', '!']);
         let (keyword, rest) = split_word(bare);
         let keyword = keyword.to_ascii_lowercase();
         let verbatim = || split_word(line).1.to_owned();
+        let argument = || match rest.len() {
+            0..=MAX_ARGUMENT => Ok(rest.to_owned()),
+            _ => Err(Refusal(format!(
+                "\"{}\" is too long for {keyword}. Shorten it.",
+                excerpt(rest)
+            ))),
+        };
         let one_word = |usage: &str| match rest.split_whitespace().count() {
-            1 => Ok(rest.to_owned()),
+            1 => argument(),
             _ => Err(Refusal(format!("Write {keyword} and one word, such as: {keyword} {usage}"))),
         };
 
@@ -130,10 +144,10 @@ impl Command {
             "if" => Self::If(conditions(rest)?),
             "new" => Self::New(proposal(split_word(&plain).1)?),
             "event" => Self::Event(proposal(split_word(&plain).1)?),
-            "rules" => Self::Rules((!rest.is_empty()).then(|| rest.to_owned())),
+            "rules" => Self::Rules(Some(argument()?).filter(|name| !name.is_empty())),
             "name" => Self::Name(one_word("alice")?),
-            "zone" => Self::Zone(rest.replace(' ', "_")),
-            "vacation" => Self::Vacation(rest.to_owned()),
+            "zone" => Self::Zone(argument()?.replace(' ', "_")),
+            "vacation" => Self::Vacation(argument()?),
             "block" => Self::Block(one_word("mallory")?),
             "unblock" => Self::Unblock(one_word("mallory")?),
             _ => Self::Act(line.to_owned()),
@@ -239,7 +253,9 @@ pub fn normalise(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
-    text.nfkc().filter(|&c| !is_invisible(c)).collect::<String>().trim().to_owned().into()
+    // One character can become 18. No real text grows by much, so this bounds the work.
+    let plain = text.nfkc().take(text.len() + 64);
+    plain.filter(|&c| !is_invisible(c)).collect::<String>().trim().to_owned().into()
 }
 
 /// Zero-width characters, direction marks and variation selectors.
@@ -254,92 +270,4 @@ fn trim(text: &str) -> &str {
 
 fn split_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, trim(rest)))
-}
-
-fn pairs(text: &str) -> Result<Vec<(String, String)>, Refusal> {
-    let pair =
-        |word: &str| word.split_once('=').map(|(a, b)| (a.to_ascii_lowercase(), b.to_owned()));
-    let pairs: Option<Vec<_>> = text.split_whitespace().map(pair).collect();
-    pairs
-        .filter(|pairs| !pairs.is_empty())
-        .ok_or_else(|| Refusal("Give each slip's commitment: commit SLIP=COMMITMENT".into()))
-}
-
-fn tries(text: &str) -> Result<Vec<String>, Refusal> {
-    let words = text.split([',', ';', ' ']).filter(|word| !["", "or"].contains(word));
-    let tries: Vec<String> = words.map(str::to_owned).collect();
-    if tries.is_empty() {
-        return Err(Refusal("List the moves to try, best first: try Qh5, Bc4, e4".into()));
-    }
-    Ok(tries)
-}
-
-/// Reads what follows the first `if` of `if Nf6 then e5, if Nd5 then c4`.
-fn conditions(text: &str) -> Result<Vec<String>, Refusal> {
-    if text.eq_ignore_ascii_case("none") {
-        return Ok(Vec::new());
-    }
-    let usage = || {
-        Refusal(
-            "Write a conditional move as: if Nf6 then e5. To go deeper, add to the line: \
-             if Nf6 then e5, if Nd5 then c4. To clear them all, write: if none"
-                .into(),
-        )
-    };
-    let mut actions = vec![Vec::new()];
-    for word in text.split([',', ';', ' ']).filter(|word| !["", "and"].contains(word)) {
-        match (word.to_ascii_lowercase().as_str(), actions.len() % 2) {
-            ("then", 1) | ("if", 0) => actions.push(Vec::new()),
-            ("then" | "if", _) => return Err(usage()),
-            _ => actions.last_mut().into_iter().for_each(|words| words.push(word)),
-        }
-    }
-    if actions.len() % 2 == 1 || actions.iter().any(Vec::is_empty) {
-        return Err(usage());
-    }
-    Ok(actions.iter().map(|words| words.join(" ")).collect())
-}
-
-/// Reads `secret-agent bob@example.org turn_time=3d title="Friday night"`.
-fn proposal(text: &str) -> Result<Proposal, Refusal> {
-    let text = text.trim_end_matches(['.', '*']).replace(['“', '”'], "\"");
-    let mut quoted = false;
-    let words: Vec<String> = text
-        .split(|c: char| {
-            quoted ^= c == '"';
-            c.is_whitespace() && !quoted
-        })
-        .map(|word| word.trim_end_matches([',', ';']).replace('"', ""))
-        .filter(|word| !word.is_empty())
-        .collect();
-    if words.is_empty() {
-        let names = games::either(GAMES.iter().map(|game| game.name));
-        return Err(Refusal(format!(
-            "Name a game and an opponent: new GAME bob@example.org. The game is {names}."
-        )));
-    }
-    // A game may be named by its title, of up to three words.
-    let is_title = |&count: &usize| games::find(&words[..count].join(" ")).is_ok();
-    let count = (1..=words.len().min(3)).rev().find(is_title).unwrap_or(1);
-    let mut proposal = Proposal { game: words[..count].join(" "), ..Proposal::default() };
-    let after_title = words.iter().skip_while(|word| !word.starts_with("title=")).nth(1);
-    if after_title.is_some_and(|word| !word.contains(['=', '@'])) && !text.contains("title=\"") {
-        let advice = "Name the players first, and put a title in quotes: title=\"Friday night\"";
-        return Err(Refusal(advice.into()));
-    }
-    for word in &words[count..] {
-        match word.split_once('=').filter(|(name, _)| !name.contains('@')) {
-            Some((name, value)) => proposal.options.set(name, value),
-            None => {
-                // Mail programs turn a typed address into `bob@example.org<mailto:bob@example.org>`.
-                let person =
-                    word.rsplit(['<', '[']).next().unwrap_or(word).trim_end_matches(['>', ']']);
-                let person = person.trim_start_matches("mailto:").to_owned();
-                if !proposal.people.contains(&person) {
-                    proposal.people.push(person);
-                }
-            }
-        }
-    }
-    Ok(proposal)
 }

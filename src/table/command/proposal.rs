@@ -1,0 +1,80 @@
+//! What follows `new` and `event`: a game, its players and its options.
+
+use crate::games::{self, GAMES, Options, Refusal};
+
+/// More than the largest game or event has.
+const MAX_PEOPLE: usize = 300;
+const MAX_OPTIONS: usize = 32;
+/// In bytes. The longest real names are addresses, which have up to 254.
+const MAX_NAME: usize = 400;
+
+/// A game to be started, as someone asked for it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Proposal {
+    pub game: String,
+    /// Handles or addresses.
+    pub people: Vec<String>,
+    pub options: Options,
+}
+
+impl Proposal {
+    /// Refuses more names or options than any game takes. Every door checks this before anyone is
+    /// looked up.
+    pub fn check_size(people: &[String], options: &Options) -> Result<(), Refusal> {
+        let why = if people.len() > MAX_PEOPLE {
+            format!("That is far too many names. Name at most {MAX_PEOPLE} players.")
+        } else if options.0.len() > MAX_OPTIONS {
+            format!("That is far too many options. Give at most {MAX_OPTIONS} options.")
+        } else if let Some(name) = people.iter().find(|name| name.len() > MAX_NAME) {
+            format!("\"{}\" is too long for a handle or an address.", games::excerpt(name))
+        } else {
+            return Ok(());
+        };
+        Err(Refusal(why))
+    }
+}
+
+/// Reads `secret-agent bob@example.org turn_time=3d title="Friday night"`.
+pub fn proposal(text: &str) -> Result<Proposal, Refusal> {
+    let text = text.trim_end_matches(['.', '*']).replace(['“', '”'], "\"");
+    let mut quoted = false;
+    let words: Vec<String> = text
+        .split(|c: char| {
+            quoted ^= c == '"';
+            c.is_whitespace() && !quoted
+        })
+        .map(|word| word.trim_end_matches([',', ';']).replace('"', ""))
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() {
+        let names = games::either(GAMES.iter().map(|game| game.name));
+        return Err(Refusal(format!(
+            "Name a game and an opponent: new GAME bob@example.org. The game is {names}."
+        )));
+    }
+    // A game may be named by its title, of up to three words.
+    let is_title = |&count: &usize| games::find(&words[..count].join(" ")).is_ok();
+    let count = (1..=words.len().min(3)).rev().find(is_title).unwrap_or(1);
+    let mut proposal = Proposal { game: words[..count].join(" "), ..Proposal::default() };
+    let after_title = words.iter().skip_while(|word| !word.starts_with("title=")).nth(1);
+    if after_title.is_some_and(|word| !word.contains(['=', '@'])) && !text.contains("title=\"") {
+        let advice = "Name the players first, and put a title in quotes: title=\"Friday night\"";
+        return Err(Refusal(advice.into()));
+    }
+    for word in &words[count..] {
+        match word.split_once('=').filter(|(name, _)| !name.contains('@')) {
+            Some((name, value)) => proposal.options.set(name, value),
+            None => {
+                // Mail programs turn a typed address into `bob@example.org<mailto:bob@example.org>`.
+                let person =
+                    word.rsplit(['<', '[']).next().unwrap_or(word).trim_end_matches(['>', ']']);
+                let person = person.trim_start_matches("mailto:").to_owned();
+                if !proposal.people.contains(&person) {
+                    proposal.people.push(person);
+                }
+            }
+        }
+        Proposal::check_size(&proposal.people, &proposal.options)?;
+    }
+    Ok(proposal)
+}
