@@ -1,5 +1,6 @@
 //! Benchmarks of the real binary over loopback. `docs/performance.md` has the method and figures.
 
+mod abuse;
 mod cold;
 mod doors;
 mod games;
@@ -45,6 +46,12 @@ pub struct Args {
     /// How many mails are waiting, for `outbox`
     #[arg(long, default_value_t = 100_000)]
     letters: usize,
+    /// For `abuse`: only the groups of scenarios with these names
+    #[arg(long, value_name = "GROUP")]
+    only: Vec<String>,
+    /// For `abuse`: measure this binary, such as an older release
+    #[arg(long, value_name = "FILE", default_value = process::SEALPOST, hide_default_value = true)]
+    binary: PathBuf,
     /// Seed of the random games; by default, a new one
     #[arg(long, default_value_t = rand::random(), hide_default_value = true)]
     seed: u64,
@@ -71,6 +78,8 @@ enum Benchmark {
     Mail,
     /// Sending a full outbox
     Outbox,
+    /// Hostile input and huge games: peak memory, and the slowest move of another player
+    Abuse,
     /// Drawing a board
     Pictures,
 }
@@ -88,6 +97,7 @@ async fn main() -> Result<()> {
             Benchmark::House => house::measure(&args).await?,
             Benchmark::Mail => mail::measure().await?,
             Benchmark::Outbox => outbox::measure(&args).await?,
+            Benchmark::Abuse => abuse::measure(&args).await?,
             Benchmark::Pictures => pictures::measure()?,
             Benchmark::Nodes => moves::two_nodes(&args).await?,
         }

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::{Result, http};
 
-const SEALPOST: &str = env!("CARGO_BIN_EXE_sealpost");
+pub const SEALPOST: &str = env!("CARGO_BIN_EXE_sealpost");
 
 pub struct Process {
     child: Child,
@@ -51,7 +51,7 @@ impl Process {
         .await
     }
 
-    async fn start(command: impl FnOnce(u16) -> Command) -> Result<Self> {
+    pub async fn start(command: impl FnOnce(u16) -> Command) -> Result<Self> {
         let port = free_port()?;
         let began = Instant::now();
         let child = command(port).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
