@@ -1,6 +1,6 @@
 // Stepping through the moves, without loading a page for each.
 
-import { all, announce, complain, model, one, root } from "./page.js";
+import { all, announce, complain, model, one, root, visit } from "./page.js";
 
 /** How many frames the server sends at once. */
 const BATCH = 40;
@@ -25,6 +25,8 @@ export async function lookAt(step) {
     for (const past of all("#past", HTMLElement)) past.innerHTML = frame;
   }
   history.replaceState(null, "", atShown(location.href));
+  // A long game's page lists only the moves near the one on show.
+  if (model.steps > 0 && !one(`#moves a[data-at="${Math.max(step, 1)}"]`, HTMLAnchorElement)) await visit(location.href);
   root().classList.toggle("looking-back", isPast);
   for (const link of all("#moves a", HTMLAnchorElement)) {
     link.ariaCurrent = link.dataset.at === String(step) ? "step" : null;

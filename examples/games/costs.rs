@@ -79,7 +79,7 @@ fn played_out(name: &str, seed: u64) -> (Match, Match, Vec<Match>) {
 
 fn replay(start: &Match, end: &Match) {
     let (mut rules, mut umpire) = (start.rules.clone(), start.rules.umpire());
-    for step in &end.steps {
+    for step in end.steps.iter() {
         if let (Some(umpire), Some(slip)) = (&mut umpire, &step.cover) {
             let said = umpire.judge(step.seat, end.all.get(step.seat, slip).unwrap()).unwrap();
             rules.hear(step.seat, &said).unwrap();
@@ -101,7 +101,7 @@ fn view(game: &Match) {
     let seat = game.mover().unwrap_or(Seat::White);
     let (rules, known) = (&game.rules, game.known(seat));
     black_box((game.offers(), rules.show(Some(seat), &known), rules.position(Some(seat), &known)));
-    black_box(rules.write(&game.steps, &known));
+    black_box(rules.write(&game.steps, 0..game.steps.len(), &known));
 }
 
 /// Reads and plays some of the offers, and asks for a perpetual with each.

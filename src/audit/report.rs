@@ -10,6 +10,9 @@ use crate::{
     seal::{Commitment, GameId, Seat, SlipName},
 };
 
+/// The most unopened slips that a summary names.
+const NAMED_SLIPS: usize = 20;
+
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Report {
     pub verdict: Verdict,
@@ -118,8 +121,12 @@ impl Report {
         let shut = self.slips.iter().filter(|slip| slip.value.is_none());
         let (actions, secrets): (Vec<_>, Vec<_>) = shut.partition(|slip| slip.is_action);
         let names = secrets.iter().map(|slip| format!("{}'s {}", slip.seat.title(), slip.slip));
+        let more = secrets.len().checked_sub(NAMED_SLIPS + 1).map(|n| format!("{} more", n + 1));
         let shut = all_of(
-            names.chain((!actions.is_empty()).then(|| format!("{} sealed actions", actions.len()))),
+            names
+                .take(NAMED_SLIPS)
+                .chain(more)
+                .chain((!actions.is_empty()).then(|| format!("{} sealed actions", actions.len()))),
         );
         let verdict = if self.verdict == Verdict::Sound { "sound" } else { "sound so far" };
         match shut.is_empty() {

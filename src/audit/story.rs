@@ -4,7 +4,7 @@ use super::{Finding, Moment, Report, SlipReport, Verdict, checks::Replay};
 use crate::{
     record::{Entry, GameResult, RecordFile},
     seal::{Seat, SlipName},
-    table::{Fold, outcome_in_words},
+    table::{Fold, SlipRef, outcome_in_words},
 };
 
 pub(super) fn tell(file: &RecordFile<'_>, replay: &Replay) -> Report {
@@ -16,18 +16,8 @@ pub(super) fn tell(file: &RecordFile<'_>, replay: &Replay) -> Report {
     let Some(fold) = &replay.fold else {
         return report;
     };
-    let mut slips: Vec<_> = fold.slips().collect();
-    slips.sort_by_key(|(_, _, slip)| slip.line);
-    let slips = slips.into_iter().map(|(seat, name, slip)| SlipReport {
-        seat,
-        slip: name.clone(),
-        holder: slip.holder,
-        is_action: slip.covers,
-        commitment: slip.commitment,
-        value: slip.opening.as_ref().map(|opening| opening.value().to_string()),
-        meaning: meaning(fold, seat, name),
-        opening: slip.opening.as_ref().map(|opening| opening.line()),
-    });
+    let slips = fold.slip_index();
+    let slips = slips.range(0..slips.count()).map(|slip| SlipReport::new(fold, slip));
     let forfeits: Vec<Finding> = fold
         .departures()
         .iter()
@@ -48,6 +38,21 @@ pub(super) fn tell(file: &RecordFile<'_>, replay: &Replay) -> Report {
         moments: if is_honest { moments(file, fold) } else { Vec::new() },
         forfeits,
         ..report
+    }
+}
+
+impl SlipReport {
+    pub fn new(fold: &Fold, (seat, name, slip): SlipRef<'_>) -> Self {
+        Self {
+            seat,
+            slip: name.clone(),
+            holder: slip.holder,
+            is_action: slip.covers,
+            commitment: slip.commitment,
+            value: slip.opening.as_ref().map(|opening| opening.value().to_string()),
+            meaning: meaning(fold, seat, name),
+            opening: slip.opening.as_ref().map(|opening| opening.line()),
+        }
     }
 }
 

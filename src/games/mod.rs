@@ -20,6 +20,7 @@ mod page;
 mod progress;
 mod rules;
 mod scene;
+mod steps;
 mod typed;
 
 use std::borrow::Cow;
@@ -34,6 +35,7 @@ pub use options::{OptionKind, OptionSpec, OptionValue, Options};
 pub use page::{Part, page, page_text};
 pub use rules::{Customs, Next, Rules, Umpire};
 pub use scene::{Aside, Note, Scene, Step, Written};
+pub use steps::Steps;
 
 /// Every game that can be played, in the order in which they are offered.
 pub static GAMES: &[&Game] = &[

@@ -1,19 +1,13 @@
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{Step, Written};
+use super::{Step, Steps, Written};
 use crate::seal::Seat;
 
-/// Writes steps by their labels, with a number before each of White's.
-pub(super) fn numbered(steps: &[Step]) -> Vec<Written> {
-    let mut moves = 0;
-    let write = |step: &Step| {
-        let number = (step.seat == Seat::White).then(|| {
-            moves += 1;
-            number(moves, Seat::White)
-        });
-        Written { number, text: step.label.clone() }
-    };
-    steps.iter().map(write).collect()
+/// Writes a step by its label, with a number before it if it is White's.
+pub(super) fn numbered(steps: &Steps, place: usize) -> Written {
+    let Step { seat, label, .. } = &steps[place];
+    let number = (*seat == Seat::White).then(|| number(steps.taken_before(place) + 1, *seat));
+    Written { number, text: label.clone() }
 }
 
 /// `4.` for White's fourth move, and `4...` for Black's.

@@ -1,10 +1,12 @@
 //! The open table: sealed secrets and relayed moves, for a game whose rules only its players know.
 
+use std::ops::Range;
+
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
     Action, Choices, Customs, Fit, Game, Next, Note, Offer, OfferKind, OptionKind, OptionSpec,
-    OptionValue, Options, Question, Reading, Refusal, Rules, Scene, Step, Written, all_of,
+    OptionValue, Options, Question, Reading, Refusal, Rules, Scene, Step, Steps, Written, all_of,
 };
 use crate::seal::{Seat, Seats, Secrets, SlipName, Terms};
 
@@ -211,7 +213,7 @@ impl Rules for OpenTable {
         None
     }
 
-    fn write(&self, steps: &[Step], known: &Secrets) -> Vec<Written> {
+    fn write(&self, steps: &Steps, places: Range<usize>, known: &Secrets) -> Vec<Written> {
         let write = |step: &Step| match &step.cover {
             Some(slip) => {
                 let round = slip.as_str().trim_start_matches("round-");
@@ -225,7 +227,7 @@ impl Rules for OpenTable {
                 text: step.label.clone(),
             },
         };
-        steps.iter().map(write).collect()
+        steps.range(places).map(write).collect()
     }
 
     fn leave(&mut self, seat: Seat) -> bool {

@@ -1,12 +1,12 @@
-use std::any::Any;
+use std::{any::Any, ops::Range};
 
 use smol_str::SmolStr;
 
 use super::{
-    Action, Choices, Counsel, Ending, Offer, Outcome, Reading, Reason, Refusal, Scene, Step,
+    Action, Choices, Counsel, Ending, Offer, Outcome, Reading, Reason, Refusal, Scene, Steps,
     Written,
 };
-use crate::seal::{Seat, Seats, Secrets, SlipName, Terms};
+use crate::seal::{Memo, Seat, Seats, Secrets, SlipName, Terms};
 
 /// One game in progress, as a fold over public facts.
 ///
@@ -68,8 +68,9 @@ pub trait Rules: Any + Send + Sync {
     /// The position in one line, such as FEN, as `viewer` may see it.
     fn position(&self, viewer: Option<Seat>, known: &Secrets) -> Option<String>;
 
-    /// Writes the `steps` that led here as this game's players would: one item for each.
-    fn write(&self, steps: &[Step], known: &Secrets) -> Vec<Written>;
+    /// Writes those of the `steps` that led here which are at these `places`, as this game's players
+    /// would: one item for each.
+    fn write(&self, steps: &Steps, places: Range<usize>, known: &Secrets) -> Vec<Written>;
 
     /// The action that an awaited seat takes by saying nothing, such as `allow`. It is taken for
     /// the seat when its slips leave it no other, or when its time is up.
@@ -132,12 +133,17 @@ pub trait Rules: Any + Send + Sync {
         None
     }
 
+    /// Whether [`Rules::pgn`] has anything to give.
+    fn has_pgn(&self, _is_finished: bool) -> bool {
+        false
+    }
+
     /// The game so far as PGN, if it is one that PGN can hold and that the public may see. `tags`
     /// are the table's own tag pairs, unescaped; `outcome` is there once the game is over.
     fn pgn(
         &self,
         _tags: &[(&str, &str)],
-        _steps: &[Step],
+        _steps: &Steps,
         _outcome: Option<&Outcome>,
     ) -> Option<String> {
         None
@@ -184,6 +190,10 @@ pub trait Umpire: Send + Sync {
     /// Judges an action by its canonical text. One that [`Rules::read`] would not have offered is
     /// refused, which is how the audit finds it.
     fn judge(&mut self, seat: Seat, text: &str) -> Result<SmolStr, Refusal>;
+
+    /// What someone who knows the covered actions of `seats` could work out from them, and nothing
+    /// more. Given with their secrets, it spares the game from following every action again.
+    fn memo(&self, seats: Seats) -> Memo;
 }
 
 impl Clone for Box<dyn Umpire> {

@@ -87,9 +87,9 @@ impl Export {
         for names in own.chunks(BATCH) {
             let lines: Vec<String> = {
                 let view = moderator.view(id, Some(player)).await?;
-                view.openings()
-                    .filter(|o| Some(o.seat) == view.seat() && names.contains(&o.slip))
-                    .map(|o| o.line())
+                names
+                    .iter()
+                    .filter_map(|name| Some(view.opening(view.seat()?, name)?.line()))
                     .collect()
             };
             self.send_items(lines, &mut is_first).await?;

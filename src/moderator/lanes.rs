@@ -10,6 +10,10 @@ pub const SMALL: usize = 32 << 10;
 /// Hardly any real game is larger.
 pub const LARGE: usize = 256 << 10;
 
+/// The size of rehearsing one action of a conditional move, and of opening one slip.
+pub const PLANNED_ACTION: usize = 2000;
+pub const OPENING: usize = 200;
+
 /// One queue for each size of work, so that a real game never waits behind a huge one.
 pub struct Lanes([Arc<Semaphore>; 3]);
 

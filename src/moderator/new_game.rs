@@ -50,6 +50,7 @@ impl NewGame {
             Some(name) if !["", "random"].contains(&&*name) => {
                 seats.iter().copied().find(|seat| seat.as_str() == name).ok_or_else(|| {
                     let names = either(seats.iter().map(|seat| seat.as_str()).chain(["random"]));
+                    let name = games::excerpt(&name);
                     Refusal(format!("This game has no seat \"{name}\". Choose {names}."))
                 })?
             }

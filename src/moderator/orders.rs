@@ -184,7 +184,7 @@ impl Moderator {
         {
             Box::pin(self.rehearse_others(order, sitting)).await?;
         }
-        let refused = match table.decide(&request, &moment, &mut super::new_game::rng()) {
+        let refused = match self.decide(table, &request, &moment).await {
             Ok(decision) if decision.lines.is_empty() && decision.plans().next().is_none() => {
                 work.said.extend(decision.said);
                 return Ok(Some(live.clone()));
@@ -197,11 +197,9 @@ impl Moderator {
             order.turn.zip(order.commands.iter().find_map(Command::actions))
             && table.fold().steps_in(*seat, turn).next().is_some()
         {
-            let (current, record) = self.table_and_record(table.id()).await?;
-            if current.row.version != live.row.version {
-                return Err(Error::MovedOn);
-            }
-            if table.repeats(&record, *seat, turn, texts) {
+            let (table, seat, texts) = (live.table.clone(), *seat, texts.to_vec());
+            let repeats = move |record: String| table.repeats(&record, seat, turn, &texts);
+            if Box::pin(self.compute_from_record(live, repeats)).await? {
                 work.say("You have played that already, so nothing has changed.");
                 return Ok(None);
             }

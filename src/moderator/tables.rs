@@ -5,17 +5,21 @@ use std::{
     sync::Arc,
 };
 
-use quick_cache::{Weighter, sync::Cache};
+use futures_util::future::OptionFuture;
 use tokio::sync::{Mutex, MutexGuard};
 
-use super::{Error, Moderator, Result};
+use super::{
+    Error, Moderator, Result,
+    lanes::{Lanes, OPENING, PLANNED_ACTION, SMALL},
+    new_game::rng,
+    table_cache::TableCache,
+};
 use crate::{
-    seal::{GameId, Opening, Seat},
-    store::{GameRow, LoadedGame},
-    table::{MAX_TEXT, Plans, PlayerId, Stored, Table, View, clock::Moment},
+    seal::{GameId, Seat},
+    store::GameRow,
+    table::{Command, Decision, PlayerId, Refused, Request, Table, View, clock::Moment},
 };
 
-const CACHE_BYTES: u64 = 4 << 20;
 const LOCKS: usize = 4096;
 /// How often a decision is made again when another change keeps coming first.
 const MAX_ATTEMPTS: u32 = 10;
@@ -28,42 +32,52 @@ pub(super) struct Live {
     pub moment: Moment,
 }
 
-#[derive(Clone)]
-struct ByLength;
-
-impl Weighter<GameId, Arc<Live>> for ByLength {
-    fn weight(&self, _: &GameId, live: &Arc<Live>) -> u64 {
-        12_000 + live.table.record_bytes() as u64
-    }
-}
-
 pub(super) struct Tables {
-    cache: Cache<GameId, Arc<Live>, ByLength>,
+    cache: TableCache,
     /// Changes to one game queue here, which spares most of them a second decision. It is the row's
     /// version that makes them safe.
-    locks: Vec<Mutex<()>>,
-    hasher: RandomState,
+    changing: Locks,
+    /// Those who need a game that is being loaded wait here, and then find it in the cache.
+    loading: Locks,
+    loads: Lanes,
+    /// Apart from the loads, so that a move never waits for someone else's reading.
+    decisions: Lanes,
 }
 
 impl Tables {
     pub fn new() -> Self {
         Self {
-            cache: Cache::with_weighter(250, CACHE_BYTES, ByLength),
-            locks: (0..LOCKS).map(|_| Mutex::new(())).collect(),
-            hasher: RandomState::new(),
+            cache: TableCache::new(),
+            changing: Locks::new(),
+            loading: Locks::new(),
+            loads: Lanes::new(),
+            decisions: Lanes::new(),
         }
     }
 
     pub fn keep(&self, live: Arc<Live>) {
-        self.cache.insert(live.table.id(), live);
+        self.cache.keep(live);
     }
 
     pub fn evict(&self, id: GameId) {
-        self.cache.remove(&id);
+        self.cache.evict(id);
     }
 
     pub fn clear(&self) {
         self.cache.clear();
+    }
+}
+
+/// A lock for each game, which it shares with a few others.
+struct Locks(Vec<Mutex<()>>, RandomState);
+
+impl Locks {
+    fn new() -> Self {
+        Self((0..LOCKS).map(|_| Mutex::new(())).collect(), RandomState::new())
+    }
+
+    async fn lock(&self, id: GameId) -> MutexGuard<'_, ()> {
+        self.0[self.1.hash_one(id) as usize % LOCKS].lock().await
     }
 }
 
@@ -97,34 +111,79 @@ impl Moderator {
     }
 
     pub(super) async fn attempts(&self, game: Option<GameId>) -> Attempts<'_> {
-        let lock =
-            game.map(|id| &self.tables.locks[self.tables.hasher.hash_one(id) as usize % LOCKS]);
-        Attempts {
-            _lock: if let Some(lock) = lock { Some(lock.lock().await) } else { None },
-            made: 0,
-        }
+        let lock = OptionFuture::from(game.map(|id| self.tables.changing.lock(id)));
+        Attempts { _lock: lock.await, made: 0 }
     }
 
     /// The table as it is now.
     pub(super) async fn table(&self, id: GameId) -> Result<Arc<Live>> {
-        if let Some(live) = self.tables.cache.get(&id)
-            && let Some(time) = self.store.load_clocks(id).await?
-            && time.version == live.row.version
-        {
-            let (table, row) = (live.table.clone(), live.row.clone());
-            return Ok(Arc::new(Live { table, row, moment: Moment::new(self.now(), time.facts) }));
+        if let Some(live) = self.cached_table(id).await? {
+            return Ok(live);
         }
-        Ok(self.load(id).await?.0)
+        let _alone = self.tables.loading.lock(id).await;
+        match self.cached_table(id).await? {
+            Some(live) => Ok(live),
+            None => self.load(id, self.store.stored_bytes(id).await?).await,
+        }
+    }
+
+    /// The table as it is now, if the cache has that.
+    async fn cached_table(&self, id: GameId) -> Result<Option<Arc<Live>>> {
+        let Some(live) = self.tables.cache.get(id) else {
+            return Ok(None);
+        };
+        let time =
+            self.store.load_clocks(id).await?.filter(|time| time.version == live.row.version);
+        Ok(time.map(|time| {
+            let (table, row) = (live.table.clone(), live.row.clone());
+            Arc::new(Live { table, row, moment: Moment::new(self.now(), time.facts) })
+        }))
     }
 
     /// The table, perhaps outdated, and perhaps without its latest pauses. That is safe for a move,
     /// which the row's version guards and which takes no time from a bank. A refusal must be
     /// checked with [`Moderator::is_current`].
     pub(super) async fn likely_table(&self, id: GameId) -> Result<Arc<Live>> {
-        match self.tables.cache.get(&id).filter(|live| !live.table.clocks().has_banks()) {
-            Some(live) => Ok(live),
-            None => self.table(id).await,
+        match self.tables.cache.get(id) {
+            Some(live) if !live.table.clocks().has_banks() => Ok(live),
+            // Nearly every move begins with a load, and asking for the size would double its trips.
+            None if !self.tables.cache.is_known_long(id) => self.load(id, 0).await,
+            _ => self.table(id).await,
         }
+    }
+
+    /// The table as it is now, with its timer, which changes without its version.
+    pub(super) async fn table_and_timer(&self, id: GameId) -> Result<Arc<Live>> {
+        if !self.tables.cache.is_known_long(id) {
+            return self.load(id, 0).await;
+        }
+        let mut live = Arc::unwrap_or_clone(self.table(id).await?);
+        live.row.timer = self.store.timer(id).await?;
+        let live = Arc::new(live);
+        self.tables.keep(live.clone());
+        Ok(live)
+    }
+
+    /// Has a table decide. That is done off the async threads if it may be slow: to rehearse many
+    /// conditional moves, or to open thousands of slips, since any command may end the game.
+    pub(super) async fn decide(
+        &self,
+        table: &Table,
+        request: &Request<'_>,
+        moment: &Moment,
+    ) -> Result<Decision, Refused> {
+        let planned =
+            |command: &Command| if let Command::If(line) = command { line.len() } else { 0 };
+        let planned: usize = request.commands.iter().map(planned).sum();
+        let size = planned * PLANNED_ACTION + table.fold().slip_index().shut().len() * OPENING;
+        if size <= SMALL {
+            return table.decide(request, moment, &mut rng());
+        }
+        let (table, commands, moment) = (table.clone(), request.commands.to_vec(), moment.clone());
+        let request = Request { commands: &[], ..*request };
+        let work =
+            move || table.decide(&Request { commands: &commands, ..request }, &moment, &mut rng());
+        self.tables.decisions.turn(size).await.run(work).await
     }
 
     pub(super) async fn is_current(&self, live: &Live) -> Result<bool> {
@@ -136,84 +195,23 @@ impl Moderator {
         Ok(is_current)
     }
 
-    /// The table as it is now, with the text of its record.
-    pub(super) async fn table_and_record(&self, id: GameId) -> Result<(Arc<Live>, String)> {
-        if let Some(live) = self.tables.cache.get(&id)
-            && let Some((version, record)) = self.store.record(id).await?
-            && version == live.row.version
-        {
-            return Ok((live, record));
-        }
-        self.load(id).await
+    /// Reads a game and replays it. A large one takes its turn before it is read, if
+    /// `expected_bytes` says that it is large, so that few are in memory at once.
+    async fn load(&self, id: GameId, expected_bytes: usize) -> Result<Arc<Live>> {
+        let lanes = &self.tables.loads;
+        let turn =
+            if expected_bytes > SMALL { Some(lanes.turn(expected_bytes).await) } else { None };
+        let game = self.store.load_game(id).await?.ok_or_else(|| {
+            Error::NotFound(
+                "There is no such game here. Check the link: it may have been cut short.".into(),
+            )
+        })?;
+        let turn = match turn {
+            _ if game.record.len() <= SMALL => return self.rebuild(id, game),
+            Some(turn) => turn,
+            None => lanes.turn(game.record.len()).await,
+        };
+        let moderator = self.clone();
+        turn.run(move || moderator.rebuild(id, game)).await
     }
-
-    /// The same afresh, with its timer, which changes without its version.
-    pub(super) async fn load(&self, id: GameId) -> Result<(Arc<Live>, String)> {
-        let LoadedGame { row, record, sitters, held, in_event, time } =
-            self.store.load_game(id).await?.ok_or_else(|| {
-                Error::NotFound(
-                    "There is no such game here. Check the link: it may have been cut short."
-                        .into(),
-                )
-            })?;
-        let moment = Moment::new(self.now(), time.facts.clone());
-        let (clocks, pauses) = (time.clocks, &time.facts.pauses);
-        let mut stored =
-            Stored { record: &record, sitters, clocks, pauses, in_event, ..Stored::default() };
-        for (name, sealed) in held {
-            let plain = self
-                .keys
-                .decrypt(&format!("held {id} {name}"), sealed)
-                .and_then(|p| String::from_utf8(p).ok());
-            let damaged =
-                || Error::Damaged(format!("what game {id} holds as {name} does not open"));
-            let plain = plain.ok_or_else(damaged)?;
-            match name.strip_suffix(PLANS) {
-                Some(seat) => drop(
-                    stored
-                        .plans
-                        .insert(seat.parse().map_err(|_| damaged())?, Plans::decode(&plain)),
-                ),
-                None => stored.held.push(plain.parse().map_err(|_| damaged())?),
-            }
-        }
-        let table = Table::load(stored)
-            .map_err(|bad| Error::Damaged(format!("game {id} does not replay: {bad}")))?;
-        let live = Arc::new(Live { table: Arc::new(table), row, moment });
-        self.tables.keep(live.clone());
-        Ok((live, record))
-    }
-
-    /// The name under which an opening is held, and its bytes: as many for one value as for another.
-    pub(super) fn seal_opening(&self, table: &Table, opening: &Opening) -> (String, Vec<u8>) {
-        let longest_value =
-            if table.fold().rules().customs().free_text { 4 * MAX_TEXT } else { 32 };
-        self.seal_held(
-            table.id(),
-            format!("{}/{}", opening.seat, opening.slip),
-            &opening.line(),
-            128 + longest_value,
-        )
-    }
-
-    pub(super) fn seal_plans(&self, game: GameId, seat: Seat, plans: &Plans) -> (String, Vec<u8>) {
-        self.seal_held(game, plans_name(seat), &plans.encode(), Plans::MAX_BYTES + 1)
-    }
-
-    fn seal_held(
-        &self,
-        game: GameId,
-        name: String,
-        plain: &str,
-        block: usize,
-    ) -> (String, Vec<u8>) {
-        let sealed = self.keys.encrypt(&format!("held {game} {name}"), plain.as_bytes(), block);
-        (name, sealed)
-    }
-}
-
-const PLANS: &str = ":plans";
-
-pub(super) fn plans_name(seat: Seat) -> String {
-    format!("{seat}{PLANS}")
 }

@@ -62,7 +62,7 @@ impl Moderator {
 
     async fn ring(&self, id: GameId) -> Result<()> {
         self.give_back_failures().await?;
-        let (live, _) = self.load(id).await?;
+        let live = self.table_and_timer(id).await?;
         let (table, moment, mut work) = (&live.table, &live.moment, self.work());
         let Some(Timer { rung_at, .. }) = live.row.timer else {
             return Ok(());

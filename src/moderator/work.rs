@@ -8,7 +8,8 @@ use super::{
     About, Answer, Cause, Error, Letter, Moderator, Result,
     letters::Outgoing,
     live::{Signal, Update},
-    tables::{Live, plans_name},
+    stored::{opening_name, plans_name},
+    tables::Live,
 };
 use crate::{
     record::Handle,
@@ -171,6 +172,9 @@ impl Moderator {
         for opening in &decision.held {
             let (name, sealed) = self.seal_opening(table, opening);
             change.hold(id, name, sealed);
+        }
+        for opening in &decision.released {
+            change.release(id, opening_name(opening));
         }
         for (seat, plans) in decision.plans() {
             match plans.map(|plans| self.seal_plans(id, seat, plans)) {

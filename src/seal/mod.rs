@@ -26,7 +26,7 @@ pub use game_id::GameId;
 pub use opening::{Opening, Salt};
 pub use phrase::{Phrase, Place};
 pub use seat::{Seat, Seats};
-pub use secrets::Secrets;
+pub use secrets::{Memo, Secrets};
 pub use slip_name::SlipName;
 pub use terms::{Condition, Terms};
 

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Change, Conflict, Parsed, Store, StoreError, Write};
+use super::{Change, Conflict, Millis, Parsed, Store, StoreError, Write};
 use crate::{
     record::GameResult,
     seal::{GameId, Seat, Seats},
@@ -207,14 +207,10 @@ impl Store {
             .map(|(version,)| version))
     }
 
-    /// A game's version and its record, without all else that a load reads.
-    pub async fn record(&self, id: GameId) -> Result<Option<(i64, String)>, StoreError> {
-        // A part has the game's own version only while the tail is empty.
-        const PIECES: &str = "SELECT version, lines FROM record_parts WHERE game_id = $1
-            UNION ALL SELECT version, tail FROM games WHERE id = $1 ORDER BY version";
-        let pieces: Vec<(i64, String)> = self.all(PIECES, args![id]).await?;
-        let version = pieces.last().map(|&(version, _)| version);
-        Ok(version.map(|version| (version, pieces.into_iter().map(|(_, lines)| lines).collect())))
+    pub async fn timer(&self, id: GameId) -> Result<Option<Timer>, StoreError> {
+        const TIMER: &str = "SELECT due_at, rung_at FROM timers WHERE game_id = $1";
+        let row: Option<(Millis, Millis)> = self.first(TIMER, args![id]).await?;
+        Ok(row.map(|(due_at, rung_at)| Timer { due_at: due_at.0, rung_at: rung_at.0 }))
     }
 
     /// Takes up to `limit` games whose timers are due. Unless it is set again, a timer comes due

@@ -17,6 +17,9 @@ use crate::{
     seal::{Opening, Phrase, Place, Seat, Secrets, SlipName},
 };
 
+/// So many of the longest openings fit in one request.
+const OPENINGS_AT_ONCE: usize = 16;
+
 pub struct Hand<'a> {
     fold: &'a Fold,
     seat: Seat,
@@ -86,7 +89,7 @@ impl<'a> Hand<'a> {
         let owed = self.fold.owed();
         let owed = owed.iter().filter(|owed| owed.0 == self.seat).map(|owed| &owed.1);
         let lines: Vec<String> =
-            owed.filter_map(|name| self.open_line(name)).take(super::MAX_COMMANDS).collect();
+            owed.filter_map(|name| self.open_line(name)).take(OPENINGS_AT_ONCE).collect();
         if !lines.is_empty() {
             return Some(lines.join("\n"));
         }

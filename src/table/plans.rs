@@ -4,7 +4,10 @@ use std::fmt;
 
 use smol_str::SmolStr;
 
-use super::{Door, Refused, invalid, reading::choose};
+use super::{
+    Door, Refused, invalid,
+    reading::{check_length, choose},
+};
 use crate::{
     games::{Next, OfferKind, Rules},
     seal::{Seat, Secrets},
@@ -101,7 +104,7 @@ pub(super) fn rehearse(
 ) -> Result<(Vec<Planned>, Vec<String>), Refused> {
     let (mut line, mut warnings) = (Vec::<Planned>::new(), Vec::new());
     for (place, text) in texts.iter().enumerate() {
-        let is_reply = place % 2 == 1;
+        let (text, is_reply) = (check_length(text)?, place % 2 == 1);
         let actor = match rules.next() {
             Next::Act(seats) => seats.iter().find(|&actor| (actor == seat) == is_reply),
             _ => None,

@@ -5,9 +5,20 @@ use smol_str::SmolStr;
 
 use super::{Door, Fold, Refused, Table, invalid, normalise, untimely};
 use crate::{
-    games::{Fit, Offer, Reading, Rules, Step, either},
+    games::{Fit, Offer, Reading, Rules, Step, either, excerpt},
     seal::{Seat, Secrets, SlipName},
 };
+
+/// In bytes, of an action that is not free text.
+const MAX_ACTION: usize = 200;
+
+/// Refuses a text that is too long to be an action of a board game.
+pub(super) fn check_length(text: &str) -> Result<&str, Refused> {
+    match text.len() {
+        0..=MAX_ACTION => Ok(text),
+        _ => invalid(format!("\"{}\" is too long for a move. Write only the move.", excerpt(text))),
+    }
+}
 
 /// Reads `text` as an action of `seat`, as far as `known` tells what its slips allow.
 pub(super) fn choose(
@@ -17,7 +28,10 @@ pub(super) fn choose(
     text: &str,
     door: Door,
 ) -> Result<Offer, Refused> {
-    let text = if rules.customs().free_text { text.into() } else { normalise(text) };
+    let text = match rules.customs().free_text {
+        true => text.into(),
+        false => normalise(check_length(text)?),
+    };
     let (open, barred): (Vec<Reading>, Vec<Reading>) = rules
         .read(seat, known, &text)?
         .into_iter()

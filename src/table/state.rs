@@ -8,12 +8,13 @@ use std::{
 use super::{
     BadLine, Fold, Plans,
     clock::{ClockFacts, Clocks, Moment, Pause},
+    held::Held,
     shares::Shares,
 };
 use crate::{
     games::Umpire,
     record::{Chain, Handle, Receipt, Signer},
-    seal::{GameId, Opening, Seat, Secrets, SlipName},
+    seal::{GameId, Opening, Seat, Seats, Secrets},
 };
 
 /// A player, as the server knows them. It is random, and never in a record.
@@ -63,7 +64,7 @@ pub struct Table {
     pub(super) receipt: OnceLock<Receipt>,
     pub(super) sitters: Arc<BTreeMap<Seat, Sitter>>,
     /// The openings that the moderator has been given to hold.
-    pub(super) held: Arc<BTreeMap<(Seat, SlipName), Opening>>,
+    pub(super) held: Held,
     pub(super) plans: BTreeMap<Seat, Plans>,
     pub(super) umpire: Option<Box<dyn Umpire>>,
     pub(super) clocks: Clocks,
@@ -93,9 +94,10 @@ impl Table {
             }
         }
         clocks.stop(shares.stuck(&fold));
+        let held = Held::new(stored.held, fold.opened());
         Ok(Self {
             // The umpire's own words would give away the action that it judged.
-            umpire: fold.run_umpire(&stored.held.iter().collect()).map_err(|bad| BadLine {
+            umpire: fold.run_umpire(held.values()).map_err(|bad| BadLine {
                 why: "The umpire disagrees with the record.".into(),
                 ..bad
             })?,
@@ -104,9 +106,7 @@ impl Table {
             bytes: stored.record.len(),
             receipt: OnceLock::new(),
             sitters: Arc::new(stored.sitters),
-            held: Arc::new(
-                stored.held.into_iter().map(|o| ((o.seat, o.slip.clone()), o)).collect(),
-            ),
+            held,
             plans: stored.plans,
             clocks,
             shares,
@@ -124,6 +124,15 @@ impl Table {
 
     pub fn record_bytes(&self) -> usize {
         self.bytes
+    }
+
+    /// An estimate of its memory in bytes, which errs on the high side.
+    pub fn memory(&self) -> usize {
+        let (steps, slips) = (self.fold.steps().len(), self.fold.slip_index());
+        let items = 200 * steps + 1000 * slips.count() + 400 * slips.claim_count();
+        // The text of an opened slip may be in memory twice: as it was held, and as it was opened.
+        let texts = self.bytes * if self.fold.rules().customs().free_text { 2 } else { 1 };
+        12_000 + items + texts + self.held.bytes()
     }
 
     pub fn sitters(&self) -> &BTreeMap<Seat, Sitter> {
@@ -163,15 +172,17 @@ impl Table {
         viewer.filter(|_| self.fold.status() != super::Status::Inviting || !self.fold.is_dealt())
     }
 
-    pub(super) fn held_for(&self, seat: Option<Seat>) -> impl Iterator<Item = &Opening> {
-        let seat = self.shown_to(seat);
-        self.held.values().filter(move |opening| Some(opening.seat) == seat)
-    }
-
     /// The opened slips, and those that the moderator holds for `seat`.
     pub(super) fn known_to(&self, seat: Option<Seat>) -> Secrets {
-        let mut known = self.fold.opened().clone();
-        known.extend(self.held_for(seat));
-        known
+        let (mut known, seat) = (self.fold.opened().clone(), self.shown_to(seat));
+        if let Some(seat) = seat {
+            known.copy_seat_from(self.held.values(), seat);
+        }
+        // In a game with an umpire, every action is opened before there is a result.
+        let followed: Seats = match self.fold.outcome() {
+            Some(_) => self.fold.seats(),
+            None => seat.into_iter().collect(),
+        };
+        known.with_memo(self.umpire.as_ref().map(|umpire| umpire.memo(followed)))
     }
 }

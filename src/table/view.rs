@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    BadLine, Command, Fold, Plans, Status, Table,
+    BadLine, Command, Fold, Plans, SlipRef, Status, Table,
     clock::{Duty, Moment, span_in_words},
     outcome_in_words,
 };
@@ -132,11 +132,34 @@ impl View {
 
     /// The whole lines of [`View::secrets`], by seat and name.
     pub fn openings(&self) -> impl Iterator<Item = &Opening> {
-        let shown = self.table.shown_to(self.seat);
-        self.fold().slips().filter_map(move |(seat, name, slip)| {
-            let own = || self.table.held.get(&(seat, name.clone())).filter(|_| shown == Some(seat));
-            slip.opening.as_ref().or_else(own)
-        })
+        self.fold().slips().filter_map(|(seat, name, _)| self.opening(seat, name))
+    }
+
+    /// A slip's whole line, if it is open, or is the viewer's and the moderator holds it.
+    pub fn opening(&self, seat: Seat, name: &SlipName) -> Option<&Opening> {
+        let is_shown = self.table.shown_to(self.seat) == Some(seat);
+        let own = || self.table.held.get(&(seat, name.clone())).filter(|_| is_shown);
+        self.fold().slip(seat, name)?.opening.as_ref().or_else(own)
+    }
+
+    /// The slips to list, by seat and name: those at these places among the slips that hold no
+    /// action, and any others of the viewer's that are still shut.
+    pub fn listed_slips(&self, places: Range<usize>) -> Vec<SlipRef<'_>> {
+        let index = self.fold().slip_index();
+        let mut slips: Vec<_> = index.secrets(places).collect();
+        if self.fold().rules().customs().free_slips {
+            slips.extend(
+                index.shut().filter(|(seat, _, slip)| Some(*seat) == self.seat && !slip.covers),
+            );
+        }
+        slips.sort_by_key(|&(seat, name, _)| (seat, name));
+        slips.dedup_by_key(|&mut (seat, name, _)| (seat, name));
+        slips
+    }
+
+    /// The length of the record, in bytes.
+    pub fn record_bytes(&self) -> usize {
+        self.table.record_bytes()
     }
 
     /// The viewer's slips that are owed now.
@@ -250,9 +273,9 @@ impl View {
         self.fold().rules().position(self.seat, &self.known)
     }
 
-    /// One item for each of [`Fold::steps`].
-    pub fn history(&self) -> Vec<Written> {
-        self.fold().rules().write(self.fold().steps(), &self.known)
+    /// One item for each of these places in [`Fold::steps`].
+    pub fn history(&self, places: Range<usize>) -> Vec<Written> {
+        self.fold().rules().write(self.fold().steps(), places, &self.known)
     }
 
     /// The scene after each of these numbers of steps, as far as there are any. `record` is this

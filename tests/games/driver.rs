@@ -5,7 +5,7 @@ use sealpost::{
     bot,
     games::{
         self, Ending, Fit, Next, Offer, Options, Outcome, Reading, Refusal, Rules, Scene, Step,
-        Umpire, secret_chess::SecretChess,
+        Steps, Umpire, secret_chess::SecretChess,
     },
     seal::{Condition, Seat, Secrets, SlipName},
 };
@@ -15,7 +15,7 @@ pub struct Match {
     pub rules: Box<dyn Rules>,
     pub all: Secrets,
     pub opened: Secrets,
-    pub steps: Vec<Step>,
+    pub steps: Steps,
     pub claims: Vec<(Seat, Condition)>,
     umpire: Option<Box<dyn Umpire>>,
 }
@@ -64,7 +64,7 @@ impl Match {
             }
         }
         let (umpire, opened) = (rules.umpire(), Secrets::default());
-        Self { rules, all, opened, steps: Vec::new(), claims: Vec::new(), umpire }
+        Self { rules, all, opened, steps: Steps::default(), claims: Vec::new(), umpire }
     }
 
     pub fn mover(&self) -> Option<Seat> {
@@ -193,7 +193,7 @@ impl Match {
     }
 
     pub fn history(&self, known: &Secrets) -> String {
-        let written = self.rules.write(&self.steps, known).into_iter();
+        let written = self.rules.write(&self.steps, 0..self.steps.len(), known).into_iter();
         written
             .flat_map(|step| step.number.into_iter().chain([step.text]))
             .collect::<Vec<_>>()

@@ -54,6 +54,6 @@ fn other_armies_and_starts_are_named_and_set_up() {
 #[test]
 fn a_tag_stays_one_string() {
     let rules = Match::new("secret-agent", "c8", "g1").rules;
-    let pgn = rules.pgn(&[("Event", "a\"]\\\r\n\x1b}")], &[], None).unwrap();
+    let pgn = rules.pgn(&[("Event", "a\"]\\\r\n\x1b}")], &Default::default(), None).unwrap();
     assert_eq!(pgn.lines().next(), Some(r#"[Event "a\"]\\   }"]"#));
 }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// What the API has under a game's path.
-const PARTS: &[&str] = &["", "/pgn"];
+const PARTS: &[&str] = &["", "/pgn", "/history", "/slips"];
 
 /// All that the seat which does not keep the secret is sent in one of the twins, and a spectator too.
 async fn seen_in(game: &Game, twins: &Twins, which: usize) -> Vec<String> {

@@ -49,7 +49,7 @@ fn all_seen(sim: &Sim, viewer: Option<Seat>) -> String {
         view.headline(),
         view.position(),
         view.scene(),
-        view.history(),
+        view.history(0..fold.steps().len()),
         view.offers(),
         view.wanted(),
         openings,

@@ -100,7 +100,7 @@ fn read(bytes: &[u8], with_receipts: bool) -> Option<Vec<String>> {
 
     let lines = RecordFile::read(&text).unwrap().lines.into_iter().map(|(_, line)| line);
     let fold = Fold::replay(lines.clone(), |_, _| {}).unwrap();
-    fold.rules().write(fold.steps(), fold.opened());
+    fold.rules().write(fold.steps(), 0..fold.steps().len(), fold.opened());
     for seat in fold.seats().iter() {
         fold.rules().show(Some(seat), fold.opened());
         Hand::new(&fold, seat, &[], &[]).duty();

@@ -12,7 +12,7 @@ use crate::Result;
 
 pub async fn stalled(mut stage: Stage) -> Result<()> {
     rlimit::increase_nofile_limit(20_000)?;
-    let game = finished_table(&stage, 200, 2000).await?;
+    let game = finished_table(&stage, 200, 0, 2000).await?;
     let body = "POST /api/v1/players HTTP/1.1\r\nHost: a\r\nContent-Length: 260000\r\n\r\n";
     let view = format!("GET /api/v1/games/{game} HTTP/1.1\r\nHost: a\r\n\r\n");
     for (name, count, request) in [

@@ -10,14 +10,27 @@ use super::{
 };
 use crate::Result;
 
-/// An open table that has ended, after its players sealed and revealed this many slips.
-pub async fn finished_table(stage: &Stage, slips: usize, length: usize) -> Result<String> {
+/// An open table that has ended, after its players sealed and revealed this many slips, and made
+/// this many moves. Each is `length` characters long.
+pub async fn finished_table(
+    stage: &Stage,
+    slips: usize,
+    moves: usize,
+    length: usize,
+) -> Result<String> {
     let game = stage.game("open-table", json!({})).await?;
-    for (batch, first) in (0..slips).step_by(25).enumerate() {
-        let request = stage.commands(&game, batch % 2, 0, &revealed_slips(first, length));
-        request.send().await?.error_for_status()?;
+    let slips =
+        (0..slips).step_by(25).map(|first| (first / 25 % 2, 0, revealed_slips(first, length)));
+    let moves = (0..moves).map(|turn| (turn % 2, turn, format!("move {turn:x<length$}")));
+    for (player, turn, text) in slips.chain(moves).chain([(0, 0, "resign".into())]) {
+        stage
+            .commands(&game, player, turn, &text)
+            .send()
+            .await?
+            .error_for_status()?
+            .bytes()
+            .await?;
     }
-    stage.commands(&game, 0, 0, "resign").send().await?.error_for_status()?;
     Ok(game)
 }
 
@@ -38,10 +51,10 @@ pub async fn exports(mut stage: Stage) -> Result<()> {
 }
 
 pub async fn finished_tables(mut stage: Stage) -> Result<()> {
-    let long = vec![finished_table(&stage, 9900, 10).await?];
+    let long = vec![finished_table(&stage, 4950, 10_000, 10).await?];
     let mut large = Vec::new();
     for _ in 0..8 {
-        large.push(finished_table(&stage, 3400, 2000).await?);
+        large.push(finished_table(&stage, 1700, 1000, 2000).await?);
     }
     for (name, games, path) in [
         ("16 readers of a table of 20,000 lines", &long, "/games/ID"),

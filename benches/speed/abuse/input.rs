@@ -39,7 +39,7 @@ pub async fn long_commands(mut stage: Stage) -> Result<()> {
 }
 
 pub async fn uploads(mut stage: Stage) -> Result<()> {
-    let game = finished_table(&stage, 9000, 40).await?;
+    let game = finished_table(&stage, 4900, 0, 400).await?;
     let record = stage.get(&format!("/api/v1/games/{game}/record")).send().await?.text().await?;
     let short: String = record.split_inclusive('\n').take(3).chain(record.lines().last()).collect();
     let closing: serde_json::Value = serde_json::from_str(record.lines().last().unwrap_or(""))?;

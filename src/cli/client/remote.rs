@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use reqwest::{RequestBuilder, Response, redirect::Policy};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use serde_json::Value;
 use url::Url;
 
@@ -24,6 +27,8 @@ pub struct Remote {
     token: Option<String>,
 }
 
+type Openings = BTreeMap<Seat, BTreeMap<String, String>>;
+
 /// What a view adds to the record. No slip is ever opened on the strength of it.
 #[derive(Deserialize)]
 pub struct Told {
@@ -31,7 +36,9 @@ pub struct Told {
     pub seat: Option<Seat>,
     pub players: BTreeMap<Seat, Option<String>>,
     /// Among them, those that the moderator holds for the seat.
-    pub openings: BTreeMap<Seat, BTreeMap<String, String>>,
+    pub openings: Openings,
+    /// It is there if the game is so long that `openings` has only the latest.
+    pub omitted: Option<IgnoredAny>,
     pub conditional_moves: Vec<String>,
     pub deadline: Option<Timestamp>,
     pub receipt: Receipt,
@@ -91,6 +98,28 @@ impl Remote {
         let bytes = self.bytes(self.http.get(self.url(&format!("/games/{id}/record")))).await?;
         let text = record::decode(&bytes);
         Ok(text.map_err(|why| Failure(format!("cannot read the server's record: {why}")))?.into())
+    }
+
+    /// The openings that the caller may see, of a game's first `count` slips.
+    pub async fn openings(&self, id: GameId, count: usize) -> Result<Vec<Openings>, Failure> {
+        #[derive(Deserialize)]
+        struct SlipPage {
+            commitments: BTreeMap<Seat, BTreeMap<String, IgnoredAny>>,
+            openings: Openings,
+        }
+
+        let (mut pages, mut from) = (Vec::new(), 0);
+        while from < count {
+            let page: SlipPage = self.get(&format!("/games/{id}/slips?from={from}")).await?;
+            from += match page.commitments.values().map(BTreeMap::len).sum() {
+                0 => {
+                    return Err(Failure("the server lists fewer slips than its record has".into()));
+                }
+                listed => listed,
+            };
+            pages.push(page.openings);
+        }
+        Ok(pages)
     }
 
     /// The game's events. Anything that arrives on it is a reason to look again.

@@ -159,7 +159,13 @@ impl Session {
         self.home.save_record(id, "record.jsonl", &text)?;
 
         let mut openings = self.home.openings(id)?;
-        let lent = told.openings.values().flat_map(|slips| slips.values());
+        // A long game's view has every slip that is shut, except the tries that an umpire has judged.
+        let earlier = match told.omitted.is_some() && fold.rules().umpire().is_some() {
+            true => self.remote.openings(id, fold.slip_index().count()).await?,
+            false => Vec::new(),
+        };
+        let lent =
+            earlier.iter().chain([&told.openings]).flatten().flat_map(|(_, slips)| slips.values());
         openings.extend(lent.filter_map(|line| line.parse().ok()));
         Ok(Checked { told, fold, report, openings, phrases: self.home.phrases()? })
     }

@@ -66,7 +66,7 @@ pub fn game(game: &Checked, remote: &Remote) -> Vec<String> {
 
 /// Ten moves of each side to a line or, where moves are free text, one.
 fn history(fold: &Fold, known: &Secrets) -> Vec<String> {
-    let steps = fold.rules().write(fold.steps(), known).into_iter();
+    let steps = fold.rules().write(fold.steps(), 0..fold.steps().len(), known).into_iter();
     let steps: Vec<String> = steps
         .map(|step| step.number.map_or(step.text.to_string(), |n| format!("{n} {}", step.text)))
         .collect();

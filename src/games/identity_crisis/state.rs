@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use cozy_chess::{BitBoard, Color};
 
@@ -7,7 +7,7 @@ use crate::{
     diagram::Mark,
     games::{
         Action, Breadth, Choices, Counsel, Ending, Fit, Next, Note, Offer, Outcome, Prospect,
-        Reading, Reason, Refusal, Rules, Scene, Step, Written,
+        Reading, Reason, Refusal, Rules, Scene, Steps, Written,
         chess::{self, Board, Kind, Law, Man, Move, Pgn, STALEMATE},
         either,
         grid::{color_of, drawn, seat_of, title, won},
@@ -151,8 +151,8 @@ impl Rules for IdentityCrisis {
         Some(self.now.fen())
     }
 
-    fn write(&self, steps: &[Step], _: &Secrets) -> Vec<Written> {
-        numbered(steps)
+    fn write(&self, steps: &Steps, places: Range<usize>, _: &Secrets) -> Vec<Written> {
+        places.map(|place| numbered(steps, place)).collect()
     }
 
     fn claimable(&self) -> Option<Reason> {
@@ -167,7 +167,11 @@ impl Rules for IdentityCrisis {
         Some(format!("{} could have taken the king with {number} {label}.", seat.title()))
     }
 
-    fn pgn(&self, tags: &[(&str, &str)], steps: &[Step], end: Option<&Outcome>) -> Option<String> {
+    fn has_pgn(&self, _: bool) -> bool {
+        true
+    }
+
+    fn pgn(&self, tags: &[(&str, &str)], steps: &Steps, end: Option<&Outcome>) -> Option<String> {
         let mut replay = Guised::new(Board::clone(&self.start));
         let mut game = Pgn::starting_from(&replay);
         for step in steps.iter().filter(|step| step.text != "pass") {

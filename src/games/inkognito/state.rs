@@ -1,4 +1,7 @@
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    ops::Range,
+};
 
 use cozy_chess::BitBoard;
 use smol_str::SmolStr;
@@ -10,7 +13,7 @@ use super::{
 use crate::{
     games::{
         Action, Answer, Choices, Counsel, Ending, Fit, Next, Offer, Question, Reading, Reason,
-        Refusal, Rules, Scene, Step, Written,
+        Refusal, Rules, Scene, Steps, Written,
         grid::{self, color_of, drawn, seat_of, spot, won},
         numbering::numbered,
         progress::Progress,
@@ -211,8 +214,8 @@ impl Rules for Inkognito {
         Some(self.line(known))
     }
 
-    fn write(&self, steps: &[Step], _: &Secrets) -> Vec<Written> {
-        numbered(steps)
+    fn write(&self, steps: &Steps, places: Range<usize>, _: &Secrets) -> Vec<Written> {
+        places.map(|place| numbered(steps, place)).collect()
     }
 
     fn claimable(&self) -> Option<Reason> {

@@ -16,7 +16,7 @@ impl Counsel for Kriegspiel {
 
     fn prospects(&self, seat: Seat, world: &Secrets, _: Breadth) -> Vec<Prospect> {
         let sight = self.sight(seat, world);
-        let news = self.last_move().map_or(News::default(), |(_, news)| news);
+        let news = self.last_move.map_or(News::default(), |(_, news)| news);
         sight
             .tries()
             .map(|mv| Prospect { action: mv.into(), promise: promise(&sight, news, mv) })

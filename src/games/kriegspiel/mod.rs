@@ -2,6 +2,7 @@
 
 mod announcement;
 mod counsel;
+mod memo;
 mod scene;
 mod sight;
 mod state;
@@ -18,5 +19,5 @@ pub static KRIEGSPIEL: Game = Game {
     options: &[],
     is_action: |line| Spellings::parse(line).is_some(),
     draw: |_, _, _| {},
-    start: |_, _| Ok(Box::new(state::Kriegspiel::default())),
+    start: |_, _| Ok(Box::new(state::Kriegspiel::new())),
 };

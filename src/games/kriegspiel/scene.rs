@@ -1,16 +1,18 @@
 //! What each viewer is shown: their own men during play, and the whole game afterwards.
 
+use std::ops::Range;
+
 use cozy_chess::{BitBoard, Color};
 use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::{
     announcement::{Announcement, News},
-    state::Kriegspiel,
+    state::{Heard, Kriegspiel},
 };
 use crate::{
     diagram::{Diagram, Mark},
     games::{
-        Next, Note, Outcome, Rules, Scene, Written, all_of,
+        Next, Note, Outcome, Rules, Scene, Steps, Written, all_of,
         chess::{Army, Board, Law, Move, Pgn},
         grid::{color_of, facing, seat_of, spot, title},
         numbering::number,
@@ -22,8 +24,11 @@ impl Kriegspiel {
     /// Plays the legal tries on one board, and shows each to `visit`. None if one is unknown.
     fn replay(&self, known: &Secrets, mut visit: impl FnMut(&Board, Move)) -> Option<Board> {
         let mut board = Board::new([Army::FIDE; 2]);
-        for (place, _) in
-            self.heard.iter().enumerate().filter(|(_, heard)| heard.1 != Announcement::No)
+        for (place, _) in self
+            .heard
+            .iter()
+            .enumerate()
+            .filter(|(_, heard)| heard.announcement != Announcement::No)
         {
             let (mv, _) = *board.read(self.text_of(place, known)?).ok()?.first()?;
             visit(&board, mv);
@@ -39,6 +44,9 @@ impl Kriegspiel {
                 || viewer != Some(seat) && known.of(seat).next().is_some()
         };
         Seats::COLOURS.iter().any(is_shown).then_some(())?;
+        if let Some(whole) = self.memo(known).and_then(|memo| memo.whole.clone()) {
+            return Some(whole);
+        }
         let mut trail = BitBoard::EMPTY;
         let board = self.replay(known, |board, mv| {
             trail = mv.from.bitboard() | board.destination(mv).bitboard();
@@ -56,7 +64,7 @@ impl Kriegspiel {
                 ..Scene::default()
             };
         }
-        let news = self.last_move().map_or(News::default(), |(_, news)| news);
+        let news = self.last_move.map_or(News::default(), |(_, news)| news);
         let diagram = match viewer {
             Some(seat) => {
                 let sight = self.sight(seat, known);
@@ -90,7 +98,7 @@ impl Kriegspiel {
 
     fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
-        if let Some((mover, news)) = self.last_move() {
+        if let Some((mover, news)) = self.last_move {
             let said = format!(
                 "The umpire, after {}'s move: {}.",
                 title(mover),
@@ -103,13 +111,7 @@ impl Kriegspiel {
             });
         }
         for color in Color::ALL {
-            let losses = self.heard.iter().filter_map(|heard| match *heard {
-                (mover, Announcement::Moved(news)) if mover != color => news.capture,
-                _ => None,
-            });
-            let (pawns, pieces) = losses.fold((0, 0), |(pawns, pieces), capture| {
-                (pawns + u32::from(capture.of_pawn), pieces + u32::from(!capture.of_pawn))
-            });
+            let (pawns, pieces) = self.losses[color as usize];
             let count = |n, man| format!("{n} {man}{}", if n == 1 { "" } else { "s" });
             if pawns + pieces > 0 {
                 let (pawns, pieces) = (count(pawns, "pawn"), count(pieces, "piece"));
@@ -120,23 +122,34 @@ impl Kriegspiel {
     }
 
     /// Each announcement, after the try that drew it if that is known: `e4`, `Qh5: No`.
-    pub fn history(&self, known: &Secrets) -> Vec<Written> {
-        let mut labels: Vec<Option<SmolStr>> = vec![None; self.heard.len()];
-        for color in Color::ALL {
-            self.follow(color, known, |place, sight, mv| labels[place] = Some(sight.label(mv)));
-        }
-        let (mut moves, mut last) = (0, None);
-        let write = |(&(mover, announcement), label): (&(Color, Announcement), Option<SmolStr>)| {
-            let begins_turn = last.replace(mover) != Some(mover);
-            moves += u32::from(begins_turn && mover == Color::White);
+    pub fn history(&self, steps: &Steps, places: Range<usize>, known: &Secrets) -> Vec<Written> {
+        let write = |(place, label): (usize, Option<SmolStr>)| {
+            let Heard { mover, announcement, plies } = self.heard[place];
+            let begins_turn = place == 0 || self.heard[place - 1].mover != mover;
             let text = match label {
                 Some(label) if announcement == Announcement::Moved(News::default()) => label,
                 Some(label) => format_smolstr!("{label}: {announcement}"),
                 None => announcement.to_smolstr(),
             };
-            Written { number: begins_turn.then(|| number(moves, seat_of(mover))), text }
+            Written { number: begins_turn.then(|| number(plies / 2 + 1, seat_of(mover))), text }
         };
-        self.heard.iter().zip(labels).map(write).collect()
+        places.clone().zip(self.labels(steps, places, known)).map(write).collect()
+    }
+
+    /// The label of each of these tries that is known.
+    fn labels(&self, steps: &Steps, places: Range<usize>, known: &Secrets) -> Vec<Option<SmolStr>> {
+        if let Some(memo) = self.memo(known) {
+            let label = |place: usize| {
+                let side = memo.sides[self.heard[place].mover as usize].as_ref()?;
+                side.labels.get(steps.taken_before(place) as usize).cloned()
+            };
+            return places.map(label).collect();
+        }
+        let mut labels = vec![None; self.heard.len()];
+        for color in Color::ALL {
+            self.follow(color, known, |place, sight, mv| labels[place] = Some(sight.label(mv)));
+        }
+        labels.drain(places).collect()
     }
 
     /// The moves that were made, which are an ordinary game of chess.

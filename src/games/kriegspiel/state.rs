@@ -1,17 +1,19 @@
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use cozy_chess::Color;
+use rpds::VectorSync;
 use smol_str::SmolStr;
 
 use super::{
     announcement::{Announcement, News},
+    memo::Memo,
     sight::Sight,
     umpire::Boards,
 };
 use crate::{
     games::{
         Action, Choices, Counsel, Customs, Next, Offer, Outcome, Reading, Refusal, Rules, Scene,
-        Step, Umpire, Written,
+        Steps, Umpire, Written,
         chess::{CHECKMATE, Law, Move},
         grid::{color_of, drawn, seat_of, won},
     },
@@ -19,12 +21,26 @@ use crate::{
 };
 
 /// The public game is the announcements alone. Each player's men follow from their own tries.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub(super) struct Kriegspiel {
-    /// One for each try, with the side that made it.
-    pub heard: Vec<(Color, Announcement)>,
+    /// One for each try.
+    pub heard: VectorSync<Heard>,
+    /// How many moves both sides have made.
+    plies: u32,
+    /// What was said of the last move that was made, and who made it.
+    pub last_move: Option<(Color, News)>,
+    /// For each colour, how many pawns and how many other men it has lost.
+    pub losses: [(u32, u32); Color::NUM],
     /// The tries that were opened after the end.
     pub opened: Secrets,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Heard {
+    pub mover: Color,
+    pub announcement: Announcement,
+    /// How many moves both sides had made before.
+    pub plies: u32,
 }
 
 /// The slip of the try at this place among all tries.
@@ -33,24 +49,27 @@ fn slip(place: usize) -> SlipName {
 }
 
 impl Kriegspiel {
-    pub fn turn(&self) -> Color {
-        match self.heard.last() {
-            Some(&(color, Announcement::No)) => color,
-            Some(&(color, Announcement::Moved(_))) => !color,
-            None => Color::White,
+    pub fn new() -> Self {
+        Self {
+            heard: VectorSync::new_sync(),
+            plies: 0,
+            last_move: None,
+            losses: Default::default(),
+            opened: Secrets::default(),
         }
     }
 
-    /// What was said of the last move that was made, and who made it.
-    pub fn last_move(&self) -> Option<(Color, News)> {
-        self.heard.iter().rev().find_map(|&(color, announcement)| match announcement {
-            Announcement::Moved(news) => Some((color, news)),
-            Announcement::No => None,
-        })
+    pub fn turn(&self) -> Color {
+        self.last_move.map_or(Color::White, |(mover, _)| !mover)
+    }
+
+    /// The memo that came with `known`, if it is of this moment.
+    pub fn memo<'a>(&self, known: &'a Secrets) -> Option<&'a Memo> {
+        known.memo::<Memo>().filter(|memo| memo.tries == self.heard.len())
     }
 
     pub fn text_of<'a>(&'a self, place: usize, known: &'a Secrets) -> Option<&'a SmolStr> {
-        let (seat, slip) = (seat_of(self.heard[place].0), slip(place));
+        let (seat, slip) = (seat_of(self.heard[place].mover), slip(place));
         known.get(seat, &slip).or_else(|| self.opened.get(seat, &slip))
     }
 
@@ -62,7 +81,7 @@ impl Kriegspiel {
         mut visit: impl FnMut(usize, &Sight, Move),
     ) -> Sight {
         let mut sight = Sight::new(color);
-        for (place, &(mover, announcement)) in self.heard.iter().enumerate() {
+        for (place, &Heard { mover, announcement, .. }) in self.heard.iter().enumerate() {
             let text = (mover == color).then(|| self.text_of(place, known)).flatten();
             let own = text.and_then(|text| sight.recorded(text).ok());
             own.inspect(|&mv| visit(place, &sight, mv));
@@ -72,7 +91,10 @@ impl Kriegspiel {
     }
 
     pub fn sight(&self, seat: Seat, known: &Secrets) -> Sight {
-        self.follow(color_of(seat), known, |_, _, _| {})
+        match self.memo(known).and_then(|memo| memo.sides[color_of(seat) as usize].as_ref()) {
+            Some(side) => side.sight.clone(),
+            None => self.follow(color_of(seat), known, |_, _, _| {}),
+        }
     }
 }
 
@@ -98,8 +120,8 @@ impl Rules for Kriegspiel {
     }
 
     fn next(&self) -> Next {
-        match self.heard.last() {
-            Some(&(mover, Announcement::Moved(News { end: Some(reason), .. }))) => {
+        match self.last_move {
+            Some((mover, News { end: Some(reason), .. })) => {
                 Next::Over(if reason == CHECKMATE { won(mover, reason) } else { drawn(reason) })
             }
             _ => Next::Act(seat_of(self.turn()).into()),
@@ -145,8 +167,8 @@ impl Rules for Kriegspiel {
         whole.or_else(|| viewer.map(|seat| self.sight(seat, known).fen()))
     }
 
-    fn write(&self, _: &[Step], known: &Secrets) -> Vec<Written> {
-        self.history(known)
+    fn write(&self, steps: &Steps, places: Range<usize>, known: &Secrets) -> Vec<Written> {
+        self.history(steps, places, known)
     }
 
     fn cover(&self, _: Seat) -> Option<SlipName> {
@@ -161,11 +183,24 @@ impl Rules for Kriegspiel {
     fn hear(&mut self, seat: Seat, text: &str) -> Result<bool, Refusal> {
         let announcement = Announcement::parse(text)
             .ok_or_else(|| Refusal("That is not something that the umpire says.".into()))?;
-        self.heard.push((color_of(seat), announcement));
+        let mover = color_of(seat);
+        self.heard.push_back_mut(Heard { mover, announcement, plies: self.plies });
+        if let Announcement::Moved(news) = announcement {
+            self.plies += 1;
+            self.last_move = Some((mover, news));
+            if let Some(capture) = news.capture {
+                let (pawns, pieces) = &mut self.losses[!mover as usize];
+                *if capture.of_pawn { pawns } else { pieces } += 1;
+            }
+        }
         Ok(announcement != Announcement::No)
     }
 
-    fn pgn(&self, tags: &[(&str, &str)], _: &[Step], outcome: Option<&Outcome>) -> Option<String> {
+    fn has_pgn(&self, is_finished: bool) -> bool {
+        is_finished
+    }
+
+    fn pgn(&self, tags: &[(&str, &str)], _: &Steps, outcome: Option<&Outcome>) -> Option<String> {
         self.export(tags, outcome?)
     }
 

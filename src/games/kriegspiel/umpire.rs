@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use cozy_chess::{BitBoard, Color, Square, get_line_rays};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
     announcement::{Announcement, Capture, Check, News},
-    sight::Sight,
+    memo::{Memo, Side},
 };
 use crate::{
     games::{
@@ -12,14 +14,16 @@ use crate::{
         grid::seat_of,
         progress::Progress,
     },
-    seal::Seat,
+    seal::{self, Seat, Seats},
 };
 
 /// The umpire's three boards: the true one, and each player's.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(super) struct Boards {
     truth: Board,
-    sights: [Sight; 2],
+    /// The squares of the last move.
+    trail: BitBoard,
+    sides: [Side; 2],
     progress: Progress,
     is_over: bool,
 }
@@ -28,13 +32,20 @@ impl Boards {
     pub fn new() -> Self {
         let truth = Board::new([Army::FIDE; 2]);
         let progress = Progress::new(truth.key());
-        Self { truth, sights: Color::ALL.map(Sight::new), progress, is_over: false }
+        Self {
+            truth,
+            trail: BitBoard::EMPTY,
+            sides: Color::ALL.map(Side::new),
+            progress,
+            is_over: false,
+        }
     }
 
     fn play(&mut self, mv: Move) -> News {
         let board = &mut self.truth;
         let capture = (board.victim(mv))
             .map(|square| Capture { square, of_pawn: board.kind_on(square) == Some(Kind::Pawn) });
+        self.trail = mv.from.bitboard() | board.destination(mv).bitboard();
         board.play(mv);
         self.progress.record(board.key(), board.idle_plies());
         let end = (board.dead_end())
@@ -56,14 +67,26 @@ impl Umpire for Boards {
         if self.is_over || seat != seat_of(mover) {
             return Err(Refusal(format!("It is not {}'s turn.", seat.title())));
         }
-        let mv = self.sights[mover as usize].recorded(text)?;
+        let mv = self.sides[mover as usize].sight.recorded(text)?;
         let announcement = match self.truth.targets(mv.from, mv.to.bitboard()) {
             BitBoard::EMPTY => Announcement::No,
             _ => Announcement::Moved(self.play(mv)),
         };
-        self.sights[mover as usize].hear(Some(mv), announcement);
-        self.sights[!mover as usize].hear(None, announcement);
+        let Side { sight, labels } = &mut self.sides[mover as usize];
+        labels.push_back_mut(sight.label(mv));
+        sight.hear(Some(mv), announcement);
+        self.sides[!mover as usize].sight.hear(None, announcement);
         Ok(announcement.to_smolstr())
+    }
+
+    fn memo(&self, seats: Seats) -> seal::Memo {
+        let side =
+            |color| seats.contains(seat_of(color)).then(|| self.sides[color as usize].clone());
+        Arc::new(Memo {
+            tries: self.sides.iter().map(|side| side.labels.len()).sum(),
+            sides: Color::ALL.map(side),
+            whole: (seats == Seats::COLOURS).then(|| (self.truth.clone(), self.trail)),
+        })
     }
 }
 

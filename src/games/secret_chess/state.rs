@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use cozy_chess::{BitBoard, Color};
 
 use super::{
@@ -11,7 +13,7 @@ use super::{
 use crate::{
     games::{
         Action, Choices, Counsel, Ending, Next, Offer, Outcome, Reading, Reason, Refusal, Rules,
-        Scene, Step, Written,
+        Scene, Steps, Written,
         chess::{Army, Board, CHECKMATE, INSUFFICIENT_MATERIAL, Kind, Law, Man, Move},
         grid::{color_of, drawn, seat_of, won},
         progress::Progress,
@@ -214,8 +216,8 @@ impl Rules for SecretChess {
         Some(self.board.fen())
     }
 
-    fn write(&self, steps: &[Step], _: &Secrets) -> Vec<Written> {
-        super::story::write(steps)
+    fn write(&self, steps: &Steps, places: Range<usize>, _: &Secrets) -> Vec<Written> {
+        places.map(|place| super::story::write(steps, place)).collect()
     }
 
     fn default_action(&self) -> Option<Action> {
@@ -238,7 +240,11 @@ impl Rules for SecretChess {
         Some(self)
     }
 
-    fn pgn(&self, tags: &[(&str, &str)], steps: &[Step], end: Option<&Outcome>) -> Option<String> {
+    fn has_pgn(&self, _: bool) -> bool {
+        true
+    }
+
+    fn pgn(&self, tags: &[(&str, &str)], steps: &Steps, end: Option<&Outcome>) -> Option<String> {
         super::story::pgn(self.armies, tags, steps, end)
     }
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     games::{
-        Outcome, Step, Written,
+        Outcome, Steps, Written,
         chess::{Army, Board, Law, Pgn},
         numbering::number,
     },
@@ -18,18 +18,17 @@ use crate::{
 };
 
 /// As Betza writes it: the rejected move in parentheses, then the agent's move.
-pub(super) fn write(steps: &[Step]) -> Vec<Written> {
-    let mut written = crate::games::numbering::numbered(steps);
-    for (i, step) in steps.iter().enumerate() {
-        if step.text == "allow" {
-            // It is no move, and the moderator may have said it for the player.
-            written[i] = Written { number: None, text: "[allowed]".into() };
-        } else if let Some(agent) = step.label.strip_prefix("declare ")
-            && let Some(last) = i.checked_sub(1)
-        {
-            written[i].text = agent.into();
-            written[last].text = format_smolstr!("({})", written[last].text);
-        }
+pub(super) fn write(steps: &Steps, place: usize) -> Written {
+    let agents_move = |place| steps.get(place)?.label.strip_prefix("declare ");
+    let mut written = crate::games::numbering::numbered(steps, place);
+    if steps[place].text == "allow" {
+        // It is no move, and the moderator may have said it for the player.
+        written = Written { number: None, text: "[allowed]".into() };
+    } else if let Some(agent) = agents_move(place) {
+        written.text = agent.into();
+    }
+    if agents_move(place + 1).is_some() {
+        written.text = format_smolstr!("({})", written.text);
     }
     written
 }
@@ -38,7 +37,7 @@ pub(super) fn write(steps: &[Step]) -> Vec<Written> {
 pub(super) fn pgn(
     armies: [Army; 2],
     tags: &[(&str, &str)],
-    steps: &[Step],
+    steps: &Steps,
     outcome: Option<&Outcome>,
 ) -> Option<String> {
     let mut tags = tags.to_vec();

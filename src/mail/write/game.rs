@@ -134,18 +134,15 @@ fn boards(page: &mut Page, view: &View, scene: Scene) {
 }
 
 fn moves(page: &mut Page, view: &View) {
-    let history = view.history();
-    let is_free_text = view.fold().rules().customs().free_text;
-    let skipped = history.len().saturating_sub(if is_free_text {
-        MAX_QUOTED_MOVES
-    } else {
-        MAX_LISTED_MOVES
-    });
+    let (steps, is_free_text) = (view.fold().steps(), view.fold().rules().customs().free_text);
+    let most = if is_free_text { MAX_QUOTED_MOVES } else { MAX_LISTED_MOVES };
+    let skipped = steps.len().saturating_sub(most);
+    let history = view.history(skipped..steps.len());
     if skipped > 0 {
         page.text(format!("The first {skipped} moves are on the game's page."));
     }
     if is_free_text {
-        for (written, step) in history.iter().zip(view.fold().steps()).skip(skipped) {
+        for (written, step) in history.iter().zip(steps.range(skipped..steps.len())) {
             let number = written.number.as_deref().unwrap_or_default().trim_end_matches(':');
             page.quote(format!("{number} ({}):", view.name(step.seat)).trim_start(), &written.text);
         }
@@ -156,10 +153,7 @@ fn moves(page: &mut Page, view: &View) {
             Some(number) => format!("{number} {}", step.text),
             None => step.text.to_string(),
         };
-        page.text(format!(
-            "Moves: {}",
-            history[skipped..].iter().map(write).collect::<Vec<_>>().join(joint)
-        ));
+        page.text(format!("Moves: {}", history.iter().map(write).collect::<Vec<_>>().join(joint)));
     }
 }
 

@@ -103,14 +103,14 @@ pub fn news(view: &View) -> Option<String> {
     let last = steps.iter().rposition(|step| step.text != "allow")?;
     let step = &steps[last];
     let (name, label) = (view.name(step.seat), step.label.trim_end_matches('.'));
-    let history = view.history();
-    let rejected = history
-        .get(last.wrapping_sub(1))
-        .and_then(|before| before.text.strip_prefix('(')?.strip_suffix(')'));
+    let mut history = view.history(last.saturating_sub(1)..last + 1);
+    let played = history.pop()?;
+    let rejected =
+        history.last().and_then(|before| before.text.strip_prefix('(')?.strip_suffix(')'));
     (Some(step.seat) != view.seat()).then(|| match (rejected, &step.cover) {
         (_, Some(_)) => format!("{name} has moved."),
         (Some(rejected), None) => {
-            format!("{name} rejected your {rejected} and played {}.", history[last].text)
+            format!("{name} rejected your {rejected} and played {}.", played.text)
         }
         (None, None) => format!("{name} played {label}."),
     })

@@ -1,14 +1,28 @@
 //! The secrets that a mail's reader may know, and the proofs that go with them.
 
 use super::Page;
-use crate::{audit::Report, seal::Seat, table::View};
+use crate::{
+    audit::Report,
+    seal::Seat,
+    table::{SlipRef, View},
+};
 
 /// Of the audit's remarks; the game's page has them all.
 const MAX_MOMENTS: usize = 12;
 
+/// Of the secrets that an open table's players name themselves.
+const MAX_SECRETS: usize = 25;
+
+/// The latest secrets, and the reader's own that are still shut.
+fn listed(view: &View) -> Vec<SlipRef<'_>> {
+    let count = view.fold().slip_index().secret_count();
+    view.listed_slips(count.saturating_sub(MAX_SECRETS)..count)
+}
+
 /// The reader's own secrets, and the others' that have been opened.
 pub fn known(page: &mut Page, view: &View, own: Seat) {
     let (fold, secrets) = (view.fold(), view.secrets());
+    let listed = listed(view);
     for seat in std::iter::once(own).chain(fold.seats().without(own).iter()) {
         let whose = if seat == own { "Your".into() } else { format!("{}'s", view.name(seat)) };
         let questions = || fold.choices(seat).questions.iter().filter(|q| !q.answers.is_empty());
@@ -21,12 +35,16 @@ pub fn known(page: &mut Page, view: &View, own: Seat) {
         if !told.is_empty() {
             page.text(told.join(" "));
         }
-        for (slip, text) in secrets.of(seat) {
-            let is_action = fold.slip(seat, slip).is_some_and(|slip| slip.covers);
-            if !is_action && !questions().any(|question| question.slips().contains(slip)) {
+        for &(_, slip, _) in listed.iter().filter(|(owner, ..)| *owner == seat) {
+            if let Some(text) = secrets.get(seat, slip)
+                && !questions().any(|question| question.slips().contains(slip))
+            {
                 page.quote(format!("{whose} {slip}:"), text);
             }
         }
+    }
+    if listed.len() < fold.slip_index().secret_count() {
+        page.text("Earlier secrets are on the game's page.");
     }
     if view.holds_own() {
         page.text("You hold your own slips, and the moderator has only their commitments.");
@@ -51,13 +69,14 @@ pub fn audit(page: &mut Page, report: &Report) {
 /// actions, so those are left to the record, but for the shut ones of a round in progress.
 pub fn proofs(page: &mut Page, view: &View) {
     let fold = view.fold();
-    let has_umpire = fold.rules().umpire().is_some();
-    for (seat, name, slip) in fold.slips() {
-        if slip.covers && (has_umpire || slip.opening.is_some()) {
-            continue;
-        }
+    let mut slips = listed(view);
+    if fold.rules().umpire().is_none() {
+        slips.extend(fold.slip_index().shut().filter(|(_, _, slip)| slip.covers));
+    }
+    slips.sort_by_key(|&(seat, name, _)| (seat, name));
+    for (seat, name, slip) in slips {
         page.proof(format!("Commitment to {}'s {name}", seat.title()), slip.commitment);
-        if let Some(opening) = view.openings().find(|o| o.seat == seat && o.slip == *name) {
+        if let Some(opening) = view.opening(seat, name) {
             page.proof("It is the SHA-256 of this opening", opening.line());
         }
     }

@@ -53,6 +53,8 @@ pub struct Decision {
     pub lines: String,
     /// New openings for the moderator to hold.
     pub held: Vec<Opening>,
+    /// Stored openings that it need not hold any longer.
+    pub released: Vec<Opening>,
     /// The seats that have been given a sitter.
     pub seated: Seats,
     /// What was done, in sentences for the author alone.
@@ -88,7 +90,7 @@ impl Setup {
             bytes: 0,
             receipt: Default::default(),
             sitters: Arc::new(sitters.clone()),
-            held: Arc::default(),
+            held: Default::default(),
             plans: BTreeMap::new(),
             shares: Shares::default(),
             in_event: false,
@@ -189,6 +191,7 @@ impl Table {
             table: self.clone(),
             lines: String::new(),
             held: Vec::new(),
+            released: Vec::new(),
             replanned: Seats::NONE,
             seated: Seats::NONE,
             said: Vec::new(),

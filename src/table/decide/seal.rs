@@ -1,13 +1,11 @@
 //! `accept`, `seal`, `commit`, `open` and `reveal`.
 
-use std::sync::Arc;
-
 use rand::rngs::StdRng;
 use smol_str::SmolStr;
 
 use super::Decision;
 use crate::{
-    games::all_of,
+    games::{all_of, shorten},
     record::{By, Entry, Holder},
     seal::{Commitment, Opening, Salt, Seat, SlipName},
     table::{MAX_TEXT, Refused, invalid, untimely},
@@ -81,7 +79,7 @@ impl Decision {
             covers,
             by,
         })?;
-        Arc::make_mut(&mut self.table.held).insert((seat, slip), opening.clone());
+        self.table.held.add(opening.clone());
         self.held.push(opening);
         Ok(())
     }
@@ -150,7 +148,15 @@ impl Decision {
     }
 
     pub(super) fn publish(&mut self, opening: &Opening, by: By) -> Result<(), Refused> {
-        self.append(Entry::Open { at: self.now, seat: opening.seat, opening: opening.line(), by })
+        self.append(Entry::Open { at: self.now, seat: opening.seat, opening: opening.line(), by })?;
+        // A held text is padded to 8 kB, and each load of a long table would read thousands.
+        if self.table.held.open(opening) && self.table.fold.rules().customs().free_text {
+            match self.held.iter().position(|new| new == opening) {
+                Some(place) => drop(self.held.remove(place)),
+                None => self.released.push(opening.clone()),
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn reveal(&mut self, seat: Seat, name: &str) -> Result<(), Refused> {
@@ -158,14 +164,19 @@ impl Decision {
         if !fold.rules().customs().free_slips {
             return invalid("In this game a slip opens only when the rules call for it.");
         }
-        let own = || fold.slips().filter(|(owner, _, slip)| *owner == seat && !slip.covers);
-        let Some((_, name, _)) = own().find(|(_, own, _)| own.as_str() == name) else {
-            let names = all_of(own().map(|(_, name, _)| name.as_str()));
-            return invalid(match names.is_empty() {
-                true => "You have sealed nothing yet.".into(),
-                false => format!("You have sealed no slip called {name}. You have sealed {names}."),
+        let slips = fold.slip_index();
+        let named = name.parse().ok().and_then(|name| slips.get(seat, &name));
+        let Some((_, name, slip)) = named.filter(|(_, _, slip)| !slip.covers) else {
+            let shut = slips.shut().filter(|(owner, _, slip)| *owner == seat && !slip.covers);
+            let names = all_of(shut.map(|(_, name, _)| name.as_str()));
+            return invalid(match shorten(&names, 400) {
+                names if names.is_empty() => "You have no sealed slip to reveal.".into(),
+                names => format!("You have sealed no slip called {name}. You have sealed {names}."),
             });
         };
+        if slip.opening.is_some() {
+            return Ok(());
+        }
         match self.table.held.get(&(seat, name.clone())) {
             Some(opening) => self.open(&opening.clone()),
             None => {

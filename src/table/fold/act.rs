@@ -138,7 +138,7 @@ impl Fold {
 
     fn push_step(&mut self, step: Step) {
         self.steps.push(step);
-        self.places.push(Place { turn: self.turn, line: self.lines });
+        self.places.push_back_mut(Place { turn: self.turn, line: self.lines });
     }
 
     fn finish_move(&mut self, seat: Seat) {

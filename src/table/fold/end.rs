@@ -86,7 +86,7 @@ impl Fold {
                 self.check_seated(seat)?;
                 match reason {
                     Reason::ABORTED => require(
-                        self.steps.iter().all(|step| step.seat != seat),
+                        self.steps.taken_by(seat) == 0,
                         "You have made a move, so it is too late to call the game off. To give up, write: resign",
                     ),
                     Reason::RESIGNATION => require(

@@ -14,9 +14,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use jiff::Timestamp;
 pub use replay::BadLine;
+use rpds::VectorSync;
 use serde::{Deserialize, Serialize};
-pub use slips::Slip;
-use slips::Slips;
+pub use slips::{Slip, SlipRef, Slips};
 use start::Start;
 
 use super::{
@@ -25,7 +25,7 @@ use super::{
     invalid, untimely,
 };
 use crate::{
-    games::{self, Choices, Ending, Game, Next, Outcome, Reason, Refusal, Rules, Step},
+    games::{self, Choices, Ending, Game, Next, Outcome, Reason, Refusal, Rules, Step, Steps},
     record::{Entry, Handle, Header, Holder},
     seal::{Condition, Opening, Seat, Seats, Secrets, SlipName},
 };
@@ -85,8 +85,8 @@ pub struct Fold {
     unjudged: Option<(Seat, SlipName)>,
     /// A seat that the last line proved a cheat, and how.
     caught: Option<(Seat, String)>,
-    steps: Vec<Step>,
-    places: Vec<Place>,
+    steps: Steps,
+    places: VectorSync<Place>,
     turn: u32,
     offers: Seats,
     departures: Vec<Departure>,
@@ -126,12 +126,12 @@ impl Fold {
                 .map(|(&seat, _)| seat)
                 .collect(),
             choices,
-            slips: Arc::default(),
+            slips: Arc::new(Slips::new()),
             shown: Vec::new(),
             unjudged: None,
             caught: None,
-            steps: Vec::new(),
-            places: Vec::new(),
+            steps: Steps::default(),
+            places: VectorSync::new_sync(),
             turn: 0,
             offers: Seats::NONE,
             departures: Vec::new(),
@@ -310,7 +310,12 @@ impl Fold {
     }
 
     pub fn slip(&self, seat: Seat, name: &SlipName) -> Option<&Slip> {
-        self.slips.get(seat, name)
+        self.slips.get(seat, name).map(|(_, _, slip)| slip)
+    }
+
+    /// For finding a few slips without going through them all.
+    pub fn slip_index(&self) -> &Slips {
+        &self.slips
     }
 
     /// Whether the seat's player holds any slip that is still shut.
@@ -379,15 +384,19 @@ impl Fold {
         self.clocks.abandoned_at(&Moment::plain(self.last_at))
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &Steps {
         &self.steps
     }
 
     /// The steps that `seat` took in one turn.
     pub fn steps_in(&self, seat: Seat, turn: u32) -> impl Iterator<Item = &Step> {
-        let first = self.places.partition_point(|place| place.turn < turn);
-        let count = self.places[first..].partition_point(|place| place.turn == turn);
-        self.steps[first..first + count].iter().filter(move |step| step.seat == seat)
+        // Search back from the end, where the turn that is asked for nearly always is.
+        let count_before = |turn| {
+            let later = self.places.iter().rev().take_while(|place| place.turn >= turn);
+            self.places.len() - later.count()
+        };
+        let places = count_before(turn)..count_before(turn.saturating_add(1));
+        self.steps.range(places).filter(move |step| step.seat == seat)
     }
 
     /// The seats with a standing offer of a draw, or that have said `end`.

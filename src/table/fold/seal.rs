@@ -105,7 +105,7 @@ impl Fold {
 
     /// Whether the seat's player has chosen to hold any slip, even one that is open by now.
     pub fn has_held_own(&self, seat: Seat) -> bool {
-        self.slips().any(|(owner, _, slip)| owner == seat && slip.holder == Holder::Player)
+        self.slips.holders().contains(seat)
     }
 
     /// The slips that must be opened before anything else happens.
@@ -113,7 +113,7 @@ impl Fold {
         let mut owed = match (self.status(), self.rules.next()) {
             (Status::Playing, Next::Open(owed)) => owed,
             (Status::Opening, _) => {
-                self.slips().map(|(seat, name, _)| (seat, name.clone())).collect()
+                self.slips.shut().map(|(seat, name, _)| (seat, name.clone())).collect()
             }
             _ => Vec::new(),
         };

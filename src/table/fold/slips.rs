@@ -1,13 +1,14 @@
 //! The slips of a table, and what each seat has claimed of those that are still shut.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
+use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync, VectorSync};
 use smol_str::SmolStr;
 
 use crate::{
     games::either,
     record::Holder,
-    seal::{Commitment, Condition, Opening, Seat, Secrets, SlipName},
+    seal::{Commitment, Condition, Opening, Seat, Seats, Secrets, SlipName},
 };
 
 /// The public side of a slip.
@@ -94,34 +95,96 @@ impl Claim {
     }
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Slips {
-    all: BTreeMap<(Seat, SlipName), Slip>,
+/// A slip with its seat and its name.
+pub type SlipRef<'a> = (Seat, &'a SlipName, &'a Slip);
+
+/// Copies share their memory, so a change costs little however many slips there are.
+#[derive(Clone)]
+pub struct Slips {
+    /// In the order in which they were sealed. The next three hold places in this list.
+    all: VectorSync<(Seat, SlipName, Slip)>,
+    by_name: RedBlackTreeMapSync<(Seat, SlipName), usize>,
+    shut: RedBlackTreeSetSync<usize>,
+    /// Those that do not hold an action.
+    secrets: VectorSync<usize>,
     opened: Secrets,
     /// Counts by seat and holder, so that a long game need not search its slips after each line.
     unopened: [[usize; 2]; Seat::ALL.len()],
+    /// The seats whose players have held a slip themselves.
+    holders: Seats,
     /// Those that the opened slips have not yet proved.
-    claims: Vec<Claim>,
+    claims: VectorSync<Claim>,
 }
 
 impl Slips {
-    pub fn iter(&self) -> impl Iterator<Item = (Seat, &SlipName, &Slip)> {
-        self.all.iter().map(|((seat, name), slip)| (*seat, name, slip))
+    pub(super) fn new() -> Self {
+        Self {
+            all: VectorSync::new_sync(),
+            by_name: RedBlackTreeMapSync::new_sync(),
+            shut: RedBlackTreeSetSync::new_sync(),
+            secrets: VectorSync::new_sync(),
+            opened: Secrets::default(),
+            unopened: Default::default(),
+            holders: Seats::NONE,
+            claims: VectorSync::new_sync(),
+        }
     }
 
-    pub fn get(&self, seat: Seat, name: &SlipName) -> Option<&Slip> {
-        self.all.get(&(seat, name.clone()))
+    fn at(&self, place: usize) -> SlipRef<'_> {
+        let (seat, name, slip) = &self.all[place];
+        (*seat, name, slip)
     }
 
-    pub fn opened(&self) -> &Secrets {
+    /// Every slip, by seat and name.
+    pub(super) fn iter(&self) -> impl Iterator<Item = SlipRef<'_>> {
+        self.by_name.values().map(|&place| self.at(place))
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Those at these places in the order of sealing.
+    pub fn range(&self, places: Range<usize>) -> impl Iterator<Item = SlipRef<'_>> {
+        places.map(|place| self.at(place))
+    }
+
+    /// Those that are not open, in the order of sealing.
+    pub fn shut(&self) -> impl ExactSizeIterator<Item = SlipRef<'_>> {
+        self.shut.iter().map(|&place| self.at(place))
+    }
+
+    /// How many slips hold a secret, and not an action.
+    pub fn secret_count(&self) -> usize {
+        self.secrets.len()
+    }
+
+    /// Those at these places among them, in the order of sealing.
+    pub fn secrets(&self, places: Range<usize>) -> impl Iterator<Item = SlipRef<'_>> {
+        places.map(|place| self.at(self.secrets[place]))
+    }
+
+    pub fn get(&self, seat: Seat, name: &SlipName) -> Option<SlipRef<'_>> {
+        self.by_name.get(&(seat, name.clone())).map(|&place| self.at(place))
+    }
+
+    pub(super) fn holders(&self) -> Seats {
+        self.holders
+    }
+
+    pub fn claim_count(&self) -> usize {
+        self.claims.len()
+    }
+
+    pub(super) fn opened(&self) -> &Secrets {
         &self.opened
     }
 
-    pub fn unopened(&self, seat: Seat, holder: Holder) -> usize {
+    pub(super) fn unopened(&self, seat: Seat, holder: Holder) -> usize {
         self.unopened[seat as usize][holder as usize]
     }
 
-    pub fn needs_claimed(&self) -> Vec<(Seat, Condition)> {
+    pub(super) fn needs_claimed(&self) -> Vec<(Seat, Condition)> {
         let need = |claim: &Claim| match &claim.kind {
             ClaimKind::Needed(need) => Some((claim.seat, need.clone())),
             _ => None,
@@ -129,30 +192,45 @@ impl Slips {
         self.claims.iter().filter_map(need).collect()
     }
 
-    pub fn add(&mut self, seat: Seat, name: SlipName, slip: Slip) {
+    pub(super) fn add(&mut self, seat: Seat, name: SlipName, slip: Slip) {
+        let place = self.all.len();
         self.unopened[seat as usize][slip.holder as usize] += 1;
-        self.all.insert((seat, name), slip);
+        if slip.holder == Holder::Player {
+            self.holders = self.holders.with(seat);
+        }
+        if !slip.covers {
+            self.secrets.push_back_mut(place);
+        }
+        self.shut.insert_mut(place);
+        self.by_name.insert_mut((seat, name.clone()), place);
+        self.all.push_back_mut((seat, name, slip));
     }
 
     /// Notes a claim, or gives it back if it is already known to be false.
-    pub fn claim(&mut self, claim: Claim) -> Option<Claim> {
+    pub(super) fn claim(&mut self, claim: Claim) -> Option<Claim> {
         match claim.truth(&self.opened) {
             Some(false) => return Some(claim),
             Some(true) => {}
-            None => self.claims.push(claim),
+            None => self.claims.push_back_mut(claim),
         }
         None
     }
 
     /// Opens a slip that is shut, and gives the first claim that this shows to be false.
-    pub fn open(&mut self, opening: &Opening) -> Option<Claim> {
-        let slip = self.all.get_mut(&(opening.seat, opening.slip.clone()))?;
+    pub(super) fn open(&mut self, opening: &Opening) -> Option<Claim> {
+        let place = *self.by_name.get(&(opening.seat, opening.slip.clone()))?;
+        let (_, _, slip) = self.all.get_mut(place)?;
         slip.opening = Some(opening.clone());
         self.unopened[opening.seat as usize][slip.holder as usize] -= 1;
+        self.shut.remove_mut(&place);
         self.opened.extend([opening]);
-        let opened = &self.opened;
-        let decided: Vec<Claim> =
-            self.claims.extract_if(.., |claim| claim.truth(opened).is_some()).collect();
-        decided.into_iter().find(|claim| claim.truth(opened) == Some(false))
+        if self.claims.is_empty() {
+            return None;
+        }
+        let (claims, opened) = (&self.claims, &self.opened);
+        let with = |truth| claims.iter().filter(move |claim| claim.truth(opened) == truth).cloned();
+        let (false_claim, undecided) = (with(Some(false)).next(), with(None).collect());
+        self.claims = undecided;
+        false_claim
     }
 }

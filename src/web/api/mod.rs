@@ -5,6 +5,7 @@ mod commands;
 mod events;
 mod extract;
 mod games;
+mod history;
 mod lists;
 mod players;
 mod problem;
@@ -38,6 +39,7 @@ pub(super) fn router() -> Router<Moderator> {
         .merge(account::router())
         .merge(lists::router())
         .merge(games::router())
+        .merge(history::router())
         .merge(commands::router())
         .merge(records::router())
         .merge(events::router())

@@ -11,17 +11,15 @@ use serde::Serialize;
 use smol_str::SmolStr;
 use utoipa::ToSchema;
 
+use super::history::{Omitted, SlipMaps, Step};
 use crate::{
     diagram::Square,
     games::{Choices, Note, Offer, Options},
     moderator::Moderator,
-    record::{GameResult, Handle, Holder, PublicKey, Receipt},
-    seal::{Commitment, Condition, GameId, Seat, Seats, SlipName},
+    record::{GameResult, Handle, PublicKey, Receipt},
+    seal::{Condition, GameId, Seat, Seats, SlipName},
     table::{Status, View},
 };
-
-type BySlip<'a, T> = BTreeMap<Seat, BTreeMap<&'a SlipName, T>>;
-type TextBySlip = BTreeMap<String, BTreeMap<String, String>>;
 
 /// A game as the caller may see it.
 #[derive(Serialize, ToSchema)]
@@ -48,18 +46,8 @@ pub struct GameView<'a> {
     actions: Vec<Action>,
     /// What the caller seals, while they have yet to or hold their own slips.
     choices: Option<&'a Choices>,
-    /// By seat and slip, as are `holders`, `nonces`, `secrets` and `openings`.
-    #[schema(value_type = TextBySlip, inline)]
-    commitments: BySlip<'a, Commitment>,
-    #[schema(value_type = TextBySlip, inline)]
-    holders: BySlip<'a, Holder>,
-    #[schema(value_type = TextBySlip, inline)]
-    nonces: BySlip<'a, &'a SmolStr>,
-    /// The opened slips, and the caller's own if the moderator holds them.
-    #[schema(value_type = TextBySlip, inline)]
-    secrets: BySlip<'a, &'a SmolStr>,
-    #[schema(value_type = TextBySlip, inline)]
-    openings: BySlip<'a, String>,
+    #[serde(flatten)]
+    slips: SlipMaps<'a>,
     /// The caller's slips that are owed now.
     #[schema(value_type = Vec<String>)]
     wanted: Vec<SlipName>,
@@ -67,6 +55,9 @@ pub struct GameView<'a> {
     #[schema(value_type = Option<String>)]
     cover: Option<SlipName>,
     history: Vec<Step<'a>>,
+    /// Only in a game that is too long for one view. `/history` and `/slips` have the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted: Option<Omitted>,
     /// The seats that have offered a draw, or said `end`.
     #[schema(value_type = Vec<String>)]
     offers: Seats,
@@ -119,19 +110,6 @@ struct Action {
     default: bool,
 }
 
-#[derive(Serialize, ToSchema)]
-struct Step<'a> {
-    #[schema(value_type = String)]
-    seat: Seat,
-    /// The action's canonical text, or the umpire's announcement.
-    text: &'a str,
-    label: &'a str,
-    /// The slip that holds a hidden action.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<String>)]
-    slip: Option<&'a SlipName>,
-}
-
 impl<'a> GameView<'a> {
     pub fn new(moderator: &Moderator, view: &'a View, said: &'a [String]) -> Self {
         let (fold, scene, holds_own) = (view.fold(), view.scene(), view.holds_own());
@@ -153,12 +131,8 @@ impl<'a> GameView<'a> {
             Note::Fact(text) | Note::Warning(text) => text,
             Note::Hint { command, meaning } => format!("{command}: {meaning}"),
         };
-        let step = |step: &'a crate::games::Step| Step {
-            seat: step.seat,
-            text: &step.text,
-            label: &step.label,
-            slip: step.cover.as_ref(),
-        };
+        let omitted = Omitted::from_view(view);
+        let first = omitted.unwrap_or_default();
         Self {
             id: view.id(),
             game: view.game().name,
@@ -171,23 +145,11 @@ impl<'a> GameView<'a> {
             position: view.position(),
             actions: view.offers().into_iter().map(action).collect(),
             choices: view.choices().filter(|_| holds_own || view.must_seal()),
-            commitments: by_slip(
-                fold.slips().map(|(seat, name, slip)| (seat, name, slip.commitment)),
-            ),
-            holders: by_slip(fold.slips().map(|(seat, name, slip)| (seat, name, slip.holder))),
-            nonces: by_slip(
-                fold.slips()
-                    .filter_map(|(seat, name, slip)| Some((seat, name, slip.nonce.as_ref()?))),
-            ),
-            secrets: by_slip(
-                view.openings().map(|opening| (opening.seat, &opening.slip, opening.value())),
-            ),
-            openings: by_slip(
-                view.openings().map(|opening| (opening.seat, &opening.slip, opening.line())),
-            ),
+            slips: SlipMaps::for_view(view, first.slips),
             wanted: view.wanted(),
             cover: view.seat().filter(|_| view.may_act()).and_then(|seat| rules.cover(seat)),
-            history: fold.steps().iter().map(step).collect(),
+            history: Step::list(view, first.history..fold.steps().len()),
+            omitted,
             offers: fold.offers(),
             claimable: rules
                 .claimable()
@@ -214,12 +176,4 @@ impl IntoResponse for GameView<'_> {
         ([(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")], json)
             .into_response()
     }
-}
-
-fn by_slip<'a, T>(slips: impl Iterator<Item = (Seat, &'a SlipName, T)>) -> BySlip<'a, T> {
-    let mut map = BySlip::new();
-    for (seat, name, value) in slips {
-        map.entry(seat).or_default().insert(name, value);
-    }
-    map
 }

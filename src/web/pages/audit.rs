@@ -7,6 +7,7 @@ use tokio::sync::Semaphore;
 
 use super::{
     reply::{Frame, Reply},
+    story::Excerpt,
     visitor::Visitor,
 };
 use crate::{

@@ -9,6 +9,7 @@ use super::{
     assets::sprite,
     reply::{Frame, Reply},
     rules::Figure,
+    story::Excerpt,
     visitor::Visitor,
 };
 use crate::{

@@ -21,6 +21,7 @@ mod options;
 mod reply;
 mod rules;
 mod sign_in;
+mod story;
 mod visitor;
 
 pub use assets::asset;

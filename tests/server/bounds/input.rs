@@ -53,6 +53,47 @@ async fn a_long_list_is_refused_by_its_length() {
     }
 }
 
+#[tokio::test]
+async fn a_refusal_quotes_only_a_little_of_a_long_input() {
+    let app = TestApp::new().await;
+    let game = app.secret_agent().await;
+    let long = "x".repeat(30_000);
+    let is_short = |what: &str, answer: Answer| {
+        let why = answer.refused(422);
+        assert!(why.len() < 1000, "{what:.30} is refused in {} bytes", why.len());
+    };
+    is_short("seal", game.white.tries(&format!("seal {long}")).await);
+    let game = game.sealed("c8", "g1").await;
+    for start in [
+        "",
+        "try ",
+        "if e4 then ",
+        "rules ",
+        "reveal ",
+        "name ",
+        "zone ",
+        "vacation ",
+        "block ",
+        "new ",
+        "new kriegspiel ",
+        "new kriegspiel seat=",
+        "new kriegspiel bank=",
+    ] {
+        let seated = if start.starts_with("if") { &game.black } else { &game.white };
+        is_short(start, seated.tries(&format!("{start}{long}")).await);
+    }
+    for new in [
+        json!({"game": long}),
+        json!({"game": "kriegspiel", "seat": long}),
+        json!({"game": "kriegspiel", "opponents": long}),
+        json!({"game": "kriegspiel", "options": {&long: 1}}),
+        json!({"game": "kriegspiel", "options": {"bank": long}}),
+        json!({&long: 1}),
+    ] {
+        is_short(&new.to_string(), game.white.client.post("/games", new).await);
+    }
+}
+
 pub async fn upload(app: &TestApp, record: &str, receipts: &str) -> Answer {
     let part = |name, text| {
         format!("--cut\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{text}\r\n")

@@ -3,6 +3,7 @@
 mod connections;
 mod export;
 mod input;
+mod long_games;
 
 use serde_json::json;
 

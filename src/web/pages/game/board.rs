@@ -15,6 +15,10 @@ pub struct Look {
     /// How many steps of the history have been played, if not all.
     pub at: Option<usize>,
     pub flip: bool,
+    /// The number of a secret that is to be listed, if not the latest.
+    pub secret: Option<usize>,
+    /// The number of the line of chat that those listed come before, if they are not the latest.
+    pub chat: Option<u32>,
 }
 
 impl Look {
@@ -23,12 +27,27 @@ impl Look {
         pairs.fold(Self::default(), |look, (name, value)| match &*name {
             "at" => look.at(value.parse().ok()),
             "flip" => Self { flip: true, ..look },
+            "secret" => look.secret(value.parse().ok()),
+            "chat" => look.chat(value.parse().ok()),
             _ => look,
         })
     }
 
     pub fn at(self, at: Option<usize>) -> Self {
         Self { at, ..self }
+    }
+
+    pub fn secret(self, secret: Option<usize>) -> Self {
+        Self { secret, ..self }
+    }
+
+    pub fn chat(self, chat: Option<u32>) -> Self {
+        Self { chat, ..self }
+    }
+
+    /// The game as it stands, seen from the same side.
+    pub fn present(self) -> Self {
+        Self { flip: self.flip, ..Self::default() }
     }
 
     pub fn flipped(self) -> Self {
@@ -46,12 +65,16 @@ impl Look {
 
 impl fmt::Display for Look {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.at, self.flip) {
-            (Some(at), true) => write!(f, "?at={at}&flip"),
-            (Some(at), false) => write!(f, "?at={at}"),
-            (None, true) => f.write_str("?flip"),
-            (None, false) => Ok(()),
+        let parts = [
+            self.at.map(|at| format!("at={at}")),
+            self.flip.then(|| "flip".into()),
+            self.secret.map(|number| format!("secret={number}")),
+            self.chat.map(|number| format!("chat={number}")),
+        ];
+        for (place, part) in parts.iter().flatten().enumerate() {
+            write!(f, "{}{part}", if place == 0 { '?' } else { '&' })?;
         }
+        Ok(())
     }
 }
 

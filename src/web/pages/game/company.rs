@@ -3,17 +3,19 @@
 use crate::{
     moderator::{Result, Series},
     seal::GameId,
-    store::{ChatLine, Shelf},
+    store::{ChatPage, Shelf},
     table::{Status, View},
     web::pages::visitor::Visitor,
 };
+
+const CHAT_LINES: usize = 50;
 
 #[derive(Default)]
 pub struct Company {
     pub series: Series,
     /// The rematch that followed this game, and whether it waits for the viewer to accept.
     pub rematch: Option<(GameId, bool)>,
-    pub chat: Vec<ChatLine>,
+    pub chat: ChatPage,
     pub is_muted: bool,
     /// Another game that waits for the viewer.
     pub next_game: Option<GameId>,
@@ -21,7 +23,7 @@ pub struct Company {
 }
 
 impl Company {
-    pub async fn load(visitor: &Visitor, view: &View) -> Result<Self> {
+    pub async fn load(visitor: &Visitor, view: &View, chat_before: Option<u32>) -> Result<Self> {
         let (moderator, id) = (&visitor.moderator, view.id());
         let series = moderator.series(id).await?;
         let rematch = series.games.iter().skip_while(|game| game.id != id).nth(1).map(|next| {
@@ -38,7 +40,7 @@ impl Company {
         Ok(Self {
             series,
             rematch,
-            chat: moderator.chat(id, player).await?,
+            chat: moderator.store().chat_before(id, player, chat_before, CHAT_LINES).await?,
             is_muted: moderator.is_muted(id, seat).await?,
             next_game: soonest.filter(|game| game.awaits(player)).map(|game| game.id),
             is_guest: visitor.is_guest().await?,

@@ -57,9 +57,10 @@ impl<'a> Custody<'a> {
         if view.status() == Status::Finished || !(holds || view.must_seal()) {
             return None;
         }
-        let shut = fold.slips().filter(|(owner, _, slip)| {
-            *owner == seat && slip.holder == Holder::Player && slip.opening.is_none()
-        });
+        let shut = fold
+            .slip_index()
+            .shut()
+            .filter(|(owner, _, slip)| *owner == seat && slip.holder == Holder::Player);
         let ending = |note: &Note| match note {
             Note::Hint { command, .. } => command.strip_prefix("MOVE"),
             _ => None,
@@ -78,7 +79,7 @@ impl<'a> Custody<'a> {
                     covers: slip.covers,
                 })
                 .collect(),
-            opened: fold.opened().of(seat).filter(|_| !may_seal_more).collect(),
+            opened: fold.opened().of(seat).take_while(|_| !rules.customs().free_slips).collect(),
             wanted: view.wanted(),
             default: default.map(|action| rules.offer(seat, view.secrets(), action).text),
             cover: rules.cover(seat),

@@ -5,6 +5,7 @@ mod company;
 mod custody;
 mod model;
 mod page;
+mod paging;
 mod secrets;
 
 use axum::{
@@ -23,7 +24,7 @@ use super::{
     visitor::Visitor,
 };
 use crate::{
-    moderator::{About, Done, Error, Moderator, Order, Result, game_path},
+    moderator::{About, Done, Error, Moderator, Order, PLANNED_ACTION, Result, game_path},
     seal::GameId,
     table::{Command, Door, Foresight, View, check_conditional_moves},
 };
@@ -54,7 +55,7 @@ async fn run_commands(
     headers: HeaderMap,
     form: Fields,
 ) -> Reply {
-    let look = Look::read(query).at(None);
+    let look = Look::read(query).present();
     // Only the page's script can have checked an action against slips that the player holds.
     let door = if headers.contains_key("sealpost-script") { Door::Client } else { Door::Form };
     let outcome = match run(&visitor, id, &form, door).await {
@@ -99,8 +100,7 @@ async fn extend_plan(
     line.extend((!next.is_empty()).then(|| next.to_owned()));
     check_conditional_moves(line.len())?;
     let (seen, turn) = (view.clone(), form.number("turn"));
-    // An action costs about as much to plan as its line of a record does to replay.
-    let size = line.len() * 100;
+    let size = line.len() * PLANNED_ACTION;
     let planned = visitor.moderator.compute(size, move || match foresee(&seen, turn, &line) {
         Ok(plan) => (Some(plan), Ok(Vec::new())),
         Err(refusal) => {
@@ -108,7 +108,7 @@ async fn extend_plan(
         }
     });
     let (plan, outcome) = planned.await;
-    let asked = Asked::new(visitor.frame().after(outcome), Look::read(query).at(None));
+    let asked = Asked::new(visitor.frame().after(outcome), Look::read(query).present());
     show(&visitor, view, Asked { plan, ..asked }).await
 }
 

@@ -9,19 +9,21 @@ use super::{
     company::Company,
     custody::Custody,
     model::Model,
+    paging::{History, Window},
     secrets::{self, Secret},
 };
 use crate::{
-    audit::Report,
-    games::{Answer, Customs, Note, Scene, Written, all_of, chess::Kind},
+    audit::{Report, SlipReport},
+    games::{Answer, Customs, Note, Scene, all_of, chess::Kind},
     moderator::game_path,
     seal::{Opening, Seat},
-    table::{Command, Foresight, Plans, Status, View},
+    table::{Command, Foresight, Plans, SlipRef, Status, View},
     web::pages::{
         compression::Uncompressed,
         fields::Fields,
         options::terms,
         reply::{Frame, Reply},
+        story::{self, Excerpt},
         visitor::Visitor,
     },
 };
@@ -58,7 +60,10 @@ struct GamePage<'a> {
     places: Vec<Place>,
     model: Model,
     custody: Option<Custody<'a>>,
-    history: Vec<Written>,
+    history: History,
+    /// Of the slips that hold no action.
+    secret_window: Window,
+    slips: Vec<SlipRef<'a>>,
     secrets: Vec<Secret>,
     commands: Vec<Command>,
     company: Company,
@@ -72,9 +77,11 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
         Some(plan) => (plan.scene.clone(), plan.actor, plan.offers.clone()),
         None => (view.scene(), view.seat(), view.offers()),
     };
-    let look =
-        look.at(look.at.filter(|&at| at < view.fold().steps().len() && scene.diagram.is_some()));
-    let past = match look.at {
+    let look = look.at(look.at.filter(|&at| at < view.fold().steps().len()));
+    let secret_count = view.fold().slip_index().secret_count();
+    let secret_window = Window::showing(look.secret, story::SECRETS, secret_count);
+    let slips = view.listed_slips(secret_window.places.clone());
+    let past = match look.at.filter(|_| scene.diagram.is_some()) {
         Some(at) => moderator.replay(id, visitor.id(), at..at + 1).await?.first().cloned(),
         None => None,
     };
@@ -94,10 +101,12 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
         scene,
         places: Place::all(visitor, &view),
         model,
-        history: view.history(),
-        secrets: secrets::known_to(&view),
+        history: History::new(&view, look.at),
+        secrets: secrets::known_to(&view, &slips),
+        secret_window,
+        slips,
         commands: view.table_commands(),
-        company: Company::load(visitor, &view).await?,
+        company: Company::load(visitor, &view, look.chat).await?,
         report: match view.status() {
             Status::Finished => Some(moderator.audit(id).await?),
             _ => None,
@@ -113,7 +122,7 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
 impl GamePage<'_> {
     /// It goes by public facts alone, so that being compressed tells nothing either.
     fn mixes_secret_and_others_text(&self) -> bool {
-        let has_chat = self.company.chat.iter().any(|line| !self.is_own(&line.seat));
+        let has_chat = self.company.chat.lines.iter().any(|line| !self.is_own(&line.seat));
         let is_playing = self.view.seat().is_some() && self.view.status() != Status::Finished;
         is_playing && (has_chat || self.customs().free_text)
     }
@@ -125,6 +134,15 @@ impl GamePage<'_> {
     /// The address of the position after `at` steps.
     fn path_at(&self, at: usize) -> String {
         format!("{}{}", self.path(), self.look.at(Some(at)))
+    }
+
+    fn path_to_secret(&self, number: usize) -> String {
+        format!("{}{}", self.path(), self.look.secret(Some(number)))
+    }
+
+    fn path_to_earlier_chat(&self) -> String {
+        let first = u32::try_from(self.company.chat.first_number).ok();
+        format!("{}{}", self.path(), self.look.chat(first))
     }
 
     /// Where the audit's story may link to a position: nowhere, without a board.
@@ -177,9 +195,22 @@ impl GamePage<'_> {
         self.secrets.iter().any(|secret| !secret.is_open && self.is_own(&secret.seat))
     }
 
-    /// Whether a slip holds a turn's action, of which there may be hundreds.
-    fn is_action(&self, opening: &Opening) -> bool {
-        self.view.fold().slip(opening.seat, &opening.slip).is_some_and(|slip| slip.covers)
+    /// The viewer's own among the listed slips, as far as the moderator has them.
+    fn own_openings(&self) -> Vec<&Opening> {
+        let own = self.slips.iter().filter(|(seat, ..)| self.is_own(seat));
+        own.filter_map(|&(seat, name, _)| self.view.opening(seat, name)).collect()
+    }
+
+    /// What the audit tells of the moves and the secrets that are listed.
+    fn excerpt(&self, report: &Report) -> Excerpt {
+        let (fold, steps) = (self.view.fold(), &self.history.window.places);
+        let moments = report.moments.iter().filter(|moment| steps.contains(&moment.step));
+        let secrets = fold.slip_index().secrets(self.secret_window.places.clone());
+        Excerpt {
+            moments: moments.cloned().collect(),
+            secrets: secrets.map(|slip| SlipReport::new(fold, slip)).collect(),
+            is_cut: false,
+        }
     }
 
     fn planned(&self) -> Vec<String> {
@@ -187,15 +218,14 @@ impl GamePage<'_> {
     }
 
     fn has_pgn(&self) -> bool {
-        let fold = self.view.fold();
-        fold.rules().pgn(&[], fold.steps(), fold.outcome()).is_some()
+        self.view.fold().rules().has_pgn(self.view.status() == Status::Finished)
     }
 
     /// Whether steps are sentences, and want a line each.
     fn is_wordy(&self) -> bool {
         self.board.is_none()
             || self.scene.fog
-            || self.history.iter().any(|step| step.text.contains(':'))
+            || self.history.steps.iter().any(|(_, step)| step.text.contains(':'))
     }
 
     /// The drawing for an answer that is a kind of man, or else nothing.
@@ -212,7 +242,7 @@ impl GamePage<'_> {
     /// Changes whenever the script should show the page again.
     fn stamp(&self) -> String {
         let Company { chat, rematch, next_game, .. } = &self.company;
-        let (lines, said) = (self.view.fold().lines(), chat.len());
+        let (lines, said) = (self.view.fold().lines(), chat.last_number);
         let clocks: String = self.places.iter().map(|place| &*place.state).collect();
         format!("{lines} {said} {} {} {clocks}", rematch.is_some(), next_game.is_some())
     }
@@ -226,7 +256,12 @@ impl GamePage<'_> {
 
     /// What a screen reader is told when the page changes.
     fn news(&self) -> String {
-        let last = self.history.last().map(|step| format!("Last: {}. ", step.text));
+        let steps = self.history.len();
+        let last = self
+            .view
+            .history(steps.saturating_sub(1)..steps)
+            .pop()
+            .map(|step| format!("Last: {}. ", step.text));
         last.unwrap_or_default() + &self.view.headline()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     seal::{Seat, SlipName},
-    table::View,
+    table::{SlipRef, View},
 };
 
 pub struct Secret {
@@ -14,7 +14,8 @@ pub struct Secret {
     pub is_open: bool,
 }
 
-pub fn known_to(view: &View) -> Vec<Secret> {
+/// The answers to the game's questions, and those of the `listed` slips that hold a player's text.
+pub fn known_to(view: &View, listed: &[SlipRef<'_>]) -> Vec<Secret> {
     let (fold, known) = (view.fold(), view.secrets());
     let mut secrets = Vec::new();
     for seat in fold.seats().iter() {
@@ -34,15 +35,10 @@ pub fn known_to(view: &View) -> Vec<Secret> {
                 });
             }
         }
-        let is_free =
-            |name| !asked.contains(name) && fold.slip(seat, name).is_some_and(|slip| !slip.covers);
-        secrets.extend(known.of(seat).filter(|(name, _)| is_free(name)).map(|(name, value)| {
-            Secret {
-                seat,
-                name: name.clone(),
-                meaning: value.to_string(),
-                is_open: fold.opened().get(seat, name).is_some(),
-            }
+        let free = listed.iter().filter(|(owner, name, _)| *owner == seat && !asked.contains(name));
+        secrets.extend(free.filter_map(|&(_, name, slip)| {
+            let (meaning, is_open) = (known.get(seat, name)?.to_string(), slip.opening.is_some());
+            Some(Secret { seat, name: name.clone(), meaning, is_open })
         }));
     }
     secrets
