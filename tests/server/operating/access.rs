@@ -34,6 +34,8 @@ GET    /api/v1/games/{id}/chat      401 403 200
 GET    /api/v1/games/{id}/events    200 200 200
 GET    /api/v1/games/{id}/record    200 200 200
 GET    /api/v1/games/{id}/pgn       200 200 200
+GET    /api/v1/games/{id}/history   200 200 200
+GET    /api/v1/games/{id}/slips     200 200 200
 GET    /api/v1/events/{id}          200 200 200
 POST   /api/v1/events/{id}/commands 401 403 403 {"text":"decline"}
 GET    /healthz                     200 200 200
