@@ -16,7 +16,10 @@ ALTER TABLE outbox ADD COLUMN seat BIGINT;
 ALTER TABLE outbox ADD COLUMN awaited_since BIGINT;
 CREATE INDEX outbox_by_game ON outbox (game_id) WHERE game_id IS NOT NULL;
 
--- A seat's last such letter that did not leave at once: the start of the wait, and of the clock.
+-- Whose command queued a letter, and so may have to pay for it from their budget.
+ALTER TABLE outbox ADD COLUMN caused_by BIGINT;
+
+-- A seat's last letter about a wait that did not leave at once: the start of the wait, and of the clock.
 CREATE TABLE late_notices (
     game_id TEXT NOT NULL,
     seat BIGINT NOT NULL,

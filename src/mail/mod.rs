@@ -4,6 +4,8 @@
 //! is the [`Post`]: that has [`read`] find the commands, and the moderator run them. Mail goes out
 //! when the post takes a letter from the outbox, writes its mail and gives that to a [`Relay`].
 
+mod attempt;
+mod backoff;
 pub mod check;
 pub mod imap;
 mod inbox;
@@ -12,6 +14,7 @@ mod local;
 mod own_address;
 pub mod read;
 mod receive;
+mod refusal;
 mod relay;
 mod send;
 mod server_url;
@@ -23,7 +26,8 @@ mod write;
 pub use inbox::{Delivery, Fate, Inbox, MAX_MAIL_BYTES, TryLater};
 pub use local::{LocalMail, LocalMailbox};
 pub use own_address::OwnAddress;
-pub use relay::{Relay, Unsent};
+pub use refusal::Unsent;
+pub use relay::Relay;
 pub use server_url::{Security, ServerUrl};
 pub use unsubscribe::Subscriber;
 
@@ -34,6 +38,9 @@ pub struct Post {
     moderator: Moderator,
     own: OwnAddress,
     outlet: Outlet,
+    backoff: parking_lot::Mutex<backoff::Backoff>,
+    /// Whether the database may say that the relay is failing.
+    may_have_fault: std::sync::atomic::AtomicBool,
 }
 
 enum Outlet {
@@ -48,7 +55,7 @@ impl Post {
             Some(url) => Outlet::Relay(Box::new(Relay::new(url))),
             None => Outlet::Local(LocalMailbox::default()),
         };
-        Self { moderator, own, outlet }
+        Self { moderator, own, outlet, backoff: Default::default(), may_have_fault: true.into() }
     }
 
     pub fn moderator(&self) -> &Moderator {

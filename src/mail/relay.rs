@@ -3,7 +3,7 @@
 //! It drives lettre's connection and not its pool, which cannot say at which step a mail was
 //! refused, and would reuse a connection that a timeout had left in the middle of a mail.
 
-use std::time::Duration;
+use std::{net::Ipv4Addr, time::Duration};
 
 use lettre::{
     Address,
@@ -11,32 +11,22 @@ use lettre::{
         Error as SmtpError,
         authentication::{Credentials, DEFAULT_MECHANISMS},
         client::{AsyncSmtpConnection, TlsParameters},
-        commands::{Data, Mail, Rcpt},
-        extension::{ClientId, MailParameter},
+        commands::{Data, Mail, Rcpt, Rset},
+        extension::{ClientId, Extension, MailParameter},
     },
 };
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
-use super::{Security, ServerUrl, read::is_dead_address};
+use super::{
+    Security, ServerUrl, Unsent,
+    refusal::{self, Step},
+};
 
 /// The longest that one mail may take, connection included.
 pub const PATIENCE: Duration = Duration::from_secs(45);
 /// Relays hang up on idle clients, and firewalls forget them without a word.
 const MAX_IDLE: Duration = Duration::from_secs(30);
-
-/// Why a mail did not go.
-#[derive(Debug, thiserror::Error)]
-pub enum Unsent {
-    /// No mail can go until the relay is back or the operator has acted.
-    #[error("{0}")]
-    Relay(String),
-    /// This mail may go later.
-    #[error("the relay did not take the mail: {0}")]
-    Deferred(String),
-    #[error("the relay says that the address does not exist: {0}")]
-    NoSuchAddress(String),
-}
 
 pub struct Relay {
     url: ServerUrl,
@@ -51,16 +41,12 @@ impl Relay {
     pub async fn send(&self, from: &Address, to: &Address, mail: &[u8]) -> Result<(), Unsent> {
         let sending = async {
             let mut connection = self.begin(from, to).await?;
-            connection.command(Rcpt::new(to.clone(), Vec::new())).await.map_err(judge_recipient)?;
-            let deferred = |error: SmtpError| Unsent::Deferred(error.to_string());
-            connection.command(Data).await.map_err(deferred)?;
-            // The connection ends the last line itself.
-            connection
-                .message(mail.strip_suffix(b"\r\n").unwrap_or(mail))
-                .await
-                .map_err(deferred)?;
-            self.idle.lock().push((connection, Instant::now()));
-            Ok(())
+            let sent = transfer(&mut connection, to, mail).await;
+            // After a refusal it is kept too, since relays count logins.
+            if sent.is_ok() || connection.command(Rset).await.is_ok() {
+                self.idle.lock().push((connection, Instant::now()));
+            }
+            sent
         };
         let stalled = |_| Unsent::Relay(format!("the relay at {} stopped answering", self.url));
         timeout(PATIENCE, sending).await.map_err(stalled)?
@@ -71,27 +57,35 @@ impl Relay {
         let is_ascii = [from, to].iter().all(|address| AsRef::<str>::as_ref(address).is_ascii());
         let parameters = if is_ascii { Vec::new() } else { vec![MailParameter::SmtpUtfEight] };
         let mail = Mail::new(Some(from.clone()), parameters);
+        let can_carry = |connection: &AsyncSmtpConnection| {
+            is_ascii || connection.server_info().supports_feature(Extension::SmtpUtfEight)
+        };
         let kept = {
             let mut idle = self.idle.lock();
             idle.retain(|(_, since)| since.elapsed() < MAX_IDLE);
             idle.pop()
         };
         if let Some((mut connection, _)) = kept
+            && can_carry(&connection)
             && connection.command(&mail).await.is_ok()
         {
             return Ok(connection);
         }
-        let mut connection = self.connect().await?;
+        let mut connection = self.connect(from).await?;
+        if !can_carry(&connection) {
+            return Err(Unsent::Mailbox(
+                "its address needs SMTPUTF8, which the relay lacks".into(),
+            ));
+        }
         match connection.command(&mail).await {
             Ok(_) => Ok(connection),
-            Err(error) if !is_ascii => Err(Unsent::Deferred(error.to_string())),
             Err(error) => Err(self.failed(&format!("refused mail from {from}"), &error)),
         }
     }
 
-    async fn connect(&self) -> Result<AsyncSmtpConnection, Unsent> {
+    async fn connect(&self, from: &Address) -> Result<AsyncSmtpConnection, Unsent> {
         let ServerUrl { host, port, security, login, path } = &self.url;
-        let hello = path.clone().map_or_else(ClientId::default, ClientId::Domain);
+        let hello = path.clone().map_or_else(|| own_name(from), ClientId::Domain);
         let no_tls = |error| self.failed("could not set up TLS", &error);
         let tls = || TlsParameters::new(host.clone()).map_err(no_tls);
         let wrapper = (*security == Security::Tls).then(tls).transpose()?;
@@ -117,16 +111,30 @@ impl Relay {
     }
 
     fn failed(&self, step: &str, error: &SmtpError) -> Unsent {
-        Unsent::Relay(format!("the relay at {} {step}: {error}", self.url))
+        Unsent::Relay(format!(
+            "the relay at {} {step}: {}",
+            self.url,
+            refusal::without_addresses(error)
+        ))
     }
 }
 
-/// Relays also refuse a recipient when they want a login or dislike the sender, and that is never
-/// held against the address.
-fn judge_recipient(error: SmtpError) -> Unsent {
-    let said = error.to_string();
-    match error.is_permanent() && is_dead_address(&said) {
-        true => Unsent::NoSuchAddress(said),
-        false => Unsent::Deferred(said),
-    }
+async fn transfer(
+    connection: &mut AsyncSmtpConnection,
+    to: &Address,
+    mail: &[u8],
+) -> Result<(), Unsent> {
+    let at = |step| move |error| refusal::judge(step, &error);
+    connection.command(Rcpt::new(to.clone(), Vec::new())).await.map_err(at(Step::Recipient))?;
+    connection.command(Data).await.map_err(at(Step::Data))?;
+    // The connection ends the last line itself.
+    let mail = mail.strip_suffix(b"\r\n").unwrap_or(mail);
+    connection.message(mail).await.map(drop).map_err(at(Step::Data))
+}
+
+/// What we greet a relay with, which must be a whole domain name or an address (RFC 5321, 2.3.5).
+fn own_name(from: &Address) -> ClientId {
+    let is_whole = |name: &ClientId| matches!(name, ClientId::Domain(name) if name.contains('.') && name.is_ascii());
+    let names = [ClientId::default(), ClientId::Domain(from.domain().into())];
+    names.into_iter().find(is_whole).unwrap_or(ClientId::Ipv4(Ipv4Addr::LOCALHOST))
 }

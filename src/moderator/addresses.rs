@@ -39,10 +39,14 @@ impl Moderator {
                     "You have {MAX_ADDRESSES} addresses, which is the limit. Remove one first."
                 )));
             }
-            Some(asker) => self.limit(Limit::SignIns, asker)?,
+            Some(asker) => {
+                self.limit(Limit::SignIns, asker)?;
+                self.pay_for_link(asker).await?;
+            }
             None if !self.config.open_sign_up && self.store.address(&email).await?.is_none() => {
                 return Ok(());
             }
+            None if !self.pay_for_unasked_mail(&email).await? => return Ok(()),
             None => {}
         }
         self.write(|work| {

@@ -6,6 +6,7 @@ use super::{
     Cause, Error, Moderator, Result, Work,
     live::{Signal, Update},
     orders::Sitting,
+    storage_budget::OVERHEAD,
 };
 use crate::{
     seal::{GameId, Seats},
@@ -48,6 +49,7 @@ impl Moderator {
             }
             let line =
                 ChatLine { seat: *seat, at: work.now, text: text.replace(char::is_control, " ") };
+            work.stored += OVERHEAD + line.text.len();
             work.change.add_chat(game, number, *player, &line);
         }
 

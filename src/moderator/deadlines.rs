@@ -71,8 +71,9 @@ impl Moderator {
 
     /// When a seat's clock starts at the latest, if its notice cannot go for a reason of its own
     /// player's. That is worth the time of one turn, up to a day.
-    pub async fn end_of_credit(&self, awaited: Awaited) -> Result<Timestamp> {
-        let allowed = self.table(awaited.game).await?.table.clocks().allowed(awaited.seat);
-        Ok(self.now() + allowed.unwrap_or(LONGEST_CREDIT).min(LONGEST_CREDIT))
+    pub async fn end_of_credit(&self, awaited: Awaited) -> Timestamp {
+        let time = self.store.load_clocks(awaited.game).await.ok().flatten();
+        let allowed = time.and_then(|time| time.clocks?.allowed(awaited.seat));
+        self.now() + allowed.unwrap_or(LONGEST_CREDIT).min(LONGEST_CREDIT)
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     games::Refusal,
     seal::Malformed,
     store::{Conflict, StoreError},
-    table::Refused,
+    table::{Refused, clock::span_in_words},
 };
 
 /// Why the moderator did nothing.
@@ -22,7 +22,7 @@ pub enum Error {
     NotFound(String),
     #[error("You are not signed in, or your token is no longer good. Sign in again.")]
     Unauthorized,
-    #[error("{why} Try again in {} seconds.", retry_after.as_secs().max(1))]
+    #[error("{why} Try again in {}.", in_words(*retry_after))]
     TooMany { why: &'static str, retry_after: Duration },
     /// The mail or the link has been acted on before.
     #[error("That has been done already.")]
@@ -71,6 +71,10 @@ impl Error {
         let shown: String = text.chars().take(80).collect();
         Self::Invalid(format!("\"{shown}\" cannot be {what}: {why}."))
     }
+}
+
+fn in_words(wait: Duration) -> String {
+    span_in_words(jiff::SignedDuration::from_secs(wait.as_secs().clamp(1, u32::MAX.into()) as i64))
 }
 
 impl From<StoreError> for Error {

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::{Error, Letter, Moderator, Result, Tally, Work, new_game::rng};
+use super::{
+    Error, Letter, Moderator, Result, Tally, Work, new_game::rng, storage_budget::OVERHEAD,
+};
 use crate::{
     games::{self, Game, Options},
     record::Handle,
@@ -106,7 +108,7 @@ impl Moderator {
             )));
         }
 
-        self.check_room(player).await?;
+        self.check_room(work, player).await?;
         let organiser = self.invitee(player).await?;
         let names: Vec<&str> = proposal.people.iter().map(|name| name.trim()).collect();
         let mut entrants = Vec::new();
@@ -133,6 +135,7 @@ impl Moderator {
             options,
             entrants,
         };
+        work.stored += OVERHEAD * (1 + event.entrants.len());
         work.change.add_event(&event, work.now);
         work.say(format!(
             "The event is set up. Its standings are at {}",

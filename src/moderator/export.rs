@@ -45,7 +45,7 @@ impl Moderator {
         let events = self.store.events_of(player).await?;
         Ok(json!({
             "handle": profile.handle,
-            "zone": profile.zone.iana_name(),
+            "zone": profile.zone.to_string(),
             "addresses": self.addresses(player).await?,
             "tokens": self.tokens(player).await?,
             "blocked": self.store.blocked_by(player).await?.into_iter().map(|other| other.handle).collect::<Vec<_>>(),

@@ -7,7 +7,7 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::Mutex;
 
 use super::{Moderator, Result};
 use crate::{store::Fact, table::clock::LONGEST_GAP};
@@ -22,7 +22,8 @@ const MAILBOX_PATIENCE: SignedDuration = SignedDuration::from_secs(90);
 pub(super) struct Heartbeat {
     /// How many of the store's failures lie within a stored outage.
     failures_noted: AtomicU64,
-    beating: Mutex<()>,
+    /// Locked for each beat, and holds the time of this node's last.
+    beating: Mutex<Timestamp>,
 }
 
 impl Moderator {
@@ -34,6 +35,7 @@ impl Moderator {
             if last.duration_until(self.now()).abs() >= PERIOD {
                 last = self.now();
                 self.limits.sweep();
+                self.budgets.sweep(last);
                 if let Err(error) = self.beat().await {
                     tracing::warn!(%error, "the heartbeat could not be stored");
                 }
@@ -63,29 +65,34 @@ impl Moderator {
     }
 
     /// Keeps this node from beating and from ringing timers, for a test that moves its clock.
-    pub async fn hold_time(&self) -> [MutexGuard<'_, ()>; 2] {
-        [self.ringing.lock().await, self.heartbeat.beating.lock().await]
+    pub async fn hold_time(&self) -> impl Sized {
+        (self.ringing.lock().await, self.heartbeat.beating.lock().await)
     }
 
     async fn beat_after(&self, longest_gap: SignedDuration) -> Result<()> {
-        let _alone = self.heartbeat.beating.lock().await;
+        let mut own_last = self.heartbeat.beating.lock().await;
         let mut attempts = self.attempts(None).await;
         loop {
-            let outcome = self.try_beat(longest_gap).await;
+            let outcome = self.try_beat(&mut own_last, longest_gap).await;
             if !attempts.again(&outcome) {
                 return outcome;
             }
         }
     }
 
-    async fn try_beat(&self, longest_gap: SignedDuration) -> Result<()> {
+    async fn try_beat(&self, own_last: &mut Timestamp, longest_gap: SignedDuration) -> Result<()> {
         let failures = self.store.failures();
         let has_failed = failures > self.heartbeat.failures_noted.load(Ordering::SeqCst);
         let last: Option<Timestamp> = self.store.fact(Fact::AliveAt).await?;
-        let mailbox_read_at: Option<Timestamp> = self.store.fact(Fact::MailboxReadAt).await?;
+        let unread_since = self.mailbox_unread_since().await?.filter(|_| self.config.reads_mailbox);
 
         let mut work = self.work();
         let now = work.now;
+        // What this node has in memory is outdated too, whichever node turns the stored times back.
+        if std::mem::replace(own_last, now).duration_until(now) < -LONGEST_GAP {
+            self.budgets.clear();
+            self.tables.clear();
+        }
         let gap = last.map_or(SignedDuration::ZERO, |last| last.duration_until(now));
         let is_put_back = gap < -LONGEST_GAP;
         work.change.set_heartbeat(last, now);
@@ -96,20 +103,21 @@ impl Moderator {
         } else if gap > longest_gap || has_failed && gap.is_positive() {
             work.change.add_outage(now - gap..now);
         }
-        match mailbox_read_at.filter(|&at| at <= now || !is_put_back) {
-            _ if !self.config.reads_mailbox => {}
-            Some(at) if at.duration_until(now) > MAILBOX_PATIENCE => {
-                work.change.add_unread_mailbox(at..now)
+        match unread_since {
+            Some(since) if now.duration_until(since) > LONGEST_GAP => {
+                work.change.set_time(Fact::MailboxWantedSince, now);
+                work.change.remove_fact(Fact::MailboxReadAt);
             }
-            Some(_) => {}
-            None => work.change.set_time(Fact::MailboxReadAt, now),
+            Some(since) if since.duration_until(now) > MAILBOX_PATIENCE => {
+                work.change.add_unread_mailbox(since..now)
+            }
+            _ => {}
         }
         self.commit(work).await?;
         self.heartbeat.failures_noted.fetch_max(failures, Ordering::SeqCst);
 
         let seconds = gap.abs().as_secs();
         if is_put_back {
-            self.tables.clear();
             tracing::warn!(seconds, "the system clock has gone back, or is behind another node's");
         } else if gap > LONGEST_GAP || has_failed {
             tracing::warn!(seconds, "there was an outage, which every clock gets back");

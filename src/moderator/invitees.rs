@@ -56,6 +56,7 @@ impl Moderator {
                 return Err(twice());
             }
             self.check_welcome(&invitee.sitter, host.sitter.player).await?;
+            self.check_invitations(host.sitter.player, &invitee.sitter).await?;
             invitees.push(invitee);
         }
         Ok(invitees)

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Moderator, RequestId};
+use super::{About, Answer, Moderator, RequestId};
 use crate::{
     seal::{GameId, Seat},
     store::{Awaited, Email, EventId},
@@ -83,6 +83,28 @@ impl Moderator {
     pub(super) fn seal_letter(&self, id: &str, letter: &Letter) -> Vec<u8> {
         let json = serde_json::to_vec(letter).expect("a letter's maps have text for keys");
         self.keys.encrypt(&format!("outbox {id}"), &json, letter.block())
+    }
+
+    /// Lets an answer that shows a game take the place of its reader's notices about that game. An
+    /// answer that its reader's budget cannot pay for is left out.
+    pub(super) fn put_answers_for_notices(&self, letters: &mut Vec<Outgoing>) {
+        let is_answer = |outgoing: &mut Outgoing| matches!(outgoing.letter, Letter::Answer(_));
+        for mut answer in letters.extract_if(.., is_answer).collect::<Vec<_>>() {
+            let (Some(reader), &Letter::Answer(Answer { about, refused, .. })) =
+                (answer.to, &answer.letter)
+            else {
+                continue;
+            };
+            if self.pay_for_answer(reader, refused) {
+                let is_replaced = |other: &mut Outgoing| {
+                    other.to == Some(reader)
+                        && matches!(other.letter, Letter::Notice { game, .. } if About::Game(game) == about)
+                };
+                answer.awaited =
+                    letters.extract_if(.., is_replaced).filter_map(|notice| notice.awaited).last();
+                letters.push(answer);
+            }
+        }
     }
 
     /// Reads a row of the outbox.

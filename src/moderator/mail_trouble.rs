@@ -33,16 +33,21 @@ impl MailStatus {
 
 impl Moderator {
     pub async fn mail_status(&self) -> Result<MailStatus> {
-        let wanted_since = self.store.fact(Fact::MailboxWantedSince).await?;
-        let read_at = self.store.fact(Fact::MailboxReadAt).await?;
         let (stopped_addresses, set_aside) = self.store.count_mail_trouble().await?;
         Ok(MailStatus {
             relay_failing_since: self.store.fact(Fact::RelayFailingSince).await?,
             relay_fault: self.store.fact(Fact::RelayFault).await?,
-            mailbox_unread_since: wanted_since.and(read_at.max(wanted_since)),
+            mailbox_unread_since: self.mailbox_unread_since().await?,
             stopped_addresses,
             set_aside,
         })
+    }
+
+    /// When the mailbox was last read to its end or, if it has not been since, was first to be read.
+    pub(super) async fn mailbox_unread_since(&self) -> Result<Option<Timestamp>> {
+        let wanted_since = self.store.fact(Fact::MailboxWantedSince).await?;
+        let read_at = self.store.fact(Fact::MailboxReadAt).await?;
+        Ok(wanted_since.and(read_at.max(wanted_since)))
     }
 
     /// Notes whether this server reads a mailbox, which the operator's commands cannot otherwise know.

@@ -6,6 +6,7 @@ mod account;
 mod addresses;
 mod answer;
 mod bounces;
+mod budgets;
 mod chat;
 mod clock;
 mod deadlines;
@@ -15,6 +16,7 @@ mod export;
 mod health;
 mod heartbeat;
 mod house;
+mod invitations;
 mod invitees;
 mod keys;
 mod lanes;
@@ -25,10 +27,12 @@ mod mail_trouble;
 mod new_game;
 mod orders;
 mod players;
+mod postage;
 mod queries;
 mod records;
 mod series;
 mod settings;
+mod storage_budget;
 mod stored;
 mod table_cache;
 mod tables;
@@ -94,9 +98,12 @@ pub struct Shared {
     house: house::House,
     hub: Arc<live::Hub>,
     limits: limits::Limits,
+    budgets: budgets::Budgets,
     health: health::Health,
     heartbeat: heartbeat::Heartbeat,
     ringing: Mutex<()>,
+    /// Changes to all of a player's games go one at a time, so that moves get in between.
+    wide_change: Mutex<()>,
     timers_due: Notify,
     letters_queued: Notify,
 }
@@ -134,7 +141,9 @@ impl Moderator {
             hub: Arc::default(),
             health: health::Health::default(),
             heartbeat: heartbeat::Heartbeat::default(),
+            budgets: budgets::Budgets::default(),
             ringing: Mutex::default(),
+            wide_change: Mutex::default(),
             timers_due: Notify::new(),
             letters_queued: Notify::new(),
         })))

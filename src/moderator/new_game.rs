@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use rand::{SeedableRng, rngs::StdRng};
 
-use super::{Error, Limit, Moderator, Result, Work, invitees::Invitee, work::Before};
+use super::{
+    Error, Limit, Moderator, Result, Work, budgets::Need, invitees::Invitee,
+    storage_budget::Author, work::Before,
+};
 use crate::{
     bot,
     games::{self, Options, Refusal, either},
@@ -93,7 +96,7 @@ impl Moderator {
         let (setup, own_seat) = new.set_up(work.now)?;
         let (id, seats) = (setup.fold().header().id, setup.seats().without(own_seat));
 
-        self.check_room(player).await?;
+        self.check_room(work, player).await?;
         let mut creator = self.invitee(player).await?;
         if let Some(handle) = &work.new_handle {
             creator.sitter.handle = handle.clone();
@@ -111,6 +114,7 @@ impl Moderator {
             ));
         }
         if !anyone.is_empty() {
+            self.check_challenges(player).await?;
             work.change.add_challenge(id, player, &setup.fold().header().options, work.now);
         }
         let table = seats.iter().zip(invitees).chain([(own_seat, creator)]).collect();
@@ -139,18 +143,19 @@ impl Moderator {
         Ok(())
     }
 
-    /// Refuses a player who is starting games too fast, or has too many.
-    pub(super) async fn check_room(&self, player: PlayerId) -> Result<()> {
-        self.limit(Limit::NewGames, player)?;
-        if self.config.rate_limits
-            && self.store.count_running_games(player).await? >= MAX_RUNNING_GAMES
-        {
-            let limit = format!(
-                "You have {MAX_RUNNING_GAMES} games running, which is the limit. Finish one first."
-            );
-            return Err(Error::Untimely(limit));
+    /// Refuses a player who is starting games too fast, has too many, or has stored too much.
+    pub(super) async fn check_room(&self, work: &mut Work, player: PlayerId) -> Result<()> {
+        if !self.config.rate_limits {
+            return Ok(());
         }
-        Ok(())
+        self.limit(Limit::NewGames, player)?;
+        if self.store.count_joined_games(player).await? >= MAX_RUNNING_GAMES {
+            return Err(Error::Untimely(format!(
+                "You have {MAX_RUNNING_GAMES} games running, which is the limit. Finish one first."
+            )));
+        }
+        let author = Author { player, may_be_guest: self.is_guest(player).await? };
+        self.check_storage(work, author, Some(Need::Optional)).await
     }
 
     /// The token by which anyone may take a free seat. Show it only to those seated already.
@@ -201,14 +206,14 @@ impl Moderator {
         for sitter in live.table.sitters().values() {
             self.check_welcome(sitter, player).await?;
         }
-        self.check_room(player).await?;
+        let mut work = self.work();
+        self.check_room(&mut work, player).await?;
         let Invitee { sitter, reachable } = self.invitee(player).await?;
 
         let mut before = super::tables::Live::clone(&live);
         if reachable {
             before.row.reachable = before.row.reachable.with(seat);
         }
-        let mut work = self.work();
         let decision = live.table.seat(seat, sitter, &live.moment, &mut rng())?;
         self.stage(&mut work, Before::Stored(&before), decision);
         self.commit(work).await

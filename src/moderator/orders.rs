@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    Error, Limit, Moderator, NewGame, Result, Work, players::chosen_handle, tables::Live,
+    Error, Limit, Moderator, NewGame, Result, Work,
+    players::chosen_handle,
+    storage_budget::{Author, need_of},
+    tables::Live,
     work::Before,
 };
 use crate::{
@@ -112,6 +115,15 @@ impl Moderator {
             }),
             None => None,
         };
+
+        if player != PlayerId::HOUSE && self.config.rate_limits {
+            let may_be_guest = match &sitting {
+                Some(Sitting { live, seat, .. }) => !live.row.reachable.contains(*seat),
+                None => self.is_guest(player).await?,
+            };
+            let need = order.commands.iter().filter_map(need_of).max();
+            self.check_storage(&mut work, Author { player, may_be_guest }, need).await?;
+        }
 
         for command in &order.commands {
             if let Command::Name(handle) = command {
@@ -247,6 +259,16 @@ impl Moderator {
         if let Some(sitting) = sitting.filter(|_| !words.is_empty()) {
             self.stage_chat(work, sitting, &words).await?;
         }
+        if let About::Event(event) = order.about {
+            match [Command::Accept, Command::Decline].map(|answer| order.commands.contains(&answer))
+            {
+                [false, false] => {}
+                [true, true] => {
+                    return Err(Error::Invalid("Write accept or decline, and not both.".into()));
+                }
+                [accepts, _] => self.stage_event_answer(work, player, event, accepts).await?,
+            }
+        }
 
         for command in &order.commands {
             match (command, sitting, order.about) {
@@ -257,10 +279,6 @@ impl Moderator {
                 }
                 (Command::Event(proposal), ..) => {
                     about = About::Event(self.stage_event(work, player, proposal).await?)
-                }
-                (Command::Accept | Command::Decline, _, About::Event(event)) => {
-                    self.stage_event_answer(work, player, event, *command == Command::Accept)
-                        .await?;
                 }
                 (Command::Rematch, Some(sitting), _) => {
                     about = About::Game(self.stage_rematch(work, sitting).await?)
@@ -285,7 +303,8 @@ impl Moderator {
                         work.say(self.answer_query(player, command, game).await?);
                     }
                 }
-                (Command::Show, _, About::Event(_)) | (_, Some(_), _) => {}
+                (Command::Show | Command::Accept | Command::Decline, _, About::Event(_))
+                | (_, Some(_), _) => {}
                 (_, None, _) => {
                     let way = if order.door == Door::Mail {
                         "Reply to a mail about that game"
@@ -304,7 +323,14 @@ impl Moderator {
 
 /// Whether a command changes something that a table is loaded with.
 fn changes_own_games(command: &Command) -> bool {
-    matches!(command, Command::Name(_) | Command::Vacation(_) | Command::Stop | Command::Resume)
+    matches!(
+        command,
+        Command::Name(_)
+            | Command::Vacation(_)
+            | Command::Stop
+            | Command::Resume
+            | Command::Block(_)
+    )
 }
 
 /// Whether a command's outcome depends on who is late.

@@ -110,7 +110,7 @@ impl Moderator {
             ));
         }
 
-        self.check_room(player).await?;
+        self.check_room(work, player).await?;
         let next = GameId::random();
         let setup = Setup::new(
             next,
@@ -125,7 +125,9 @@ impl Moderator {
         let mut people = BTreeMap::new();
         for (sitter, seat) in table.sitters().values().zip(fold.seats().iter().cycle().skip(turn)) {
             self.check_welcome(sitter, player).await?;
-            people.insert(seat, self.invitee(sitter.player).await?);
+            let invitee = self.invitee(sitter.player).await?;
+            self.check_invitations(player, &invitee.sitter).await?;
+            people.insert(seat, invitee);
         }
         let own = people
             .iter()

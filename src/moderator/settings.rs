@@ -1,18 +1,20 @@
 //! `name`, `zone`, `vacation`, `block`, `stop` and `resume`.
 
-use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Cause, Error, Letter, Moderator, Result, Work, players::chosen_handle};
 use crate::{
-    store::{Delivery, Shelf},
+    store::{Delivery, Zone},
     table::{
         PlayerId,
-        clock::{DAY, read_span, span_in_words},
+        clock::{DAY, LONGEST_GAP, read_span, span_in_words},
     },
 };
 
 /// The vacation that a player may take in any year.
 const ALLOWANCE: SignedDuration = DAY.saturating_mul(45);
+/// In any year, however short they are. Each is a row that the player's games load.
+const MAX_VACATIONS: usize = 200;
 const YEAR: SignedDuration = DAY.saturating_mul(365);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +23,8 @@ pub struct Vacation {
     pub until: Option<Timestamp>,
     /// The longest that could be taken from now, in place of the present one.
     pub left: SignedDuration,
+    /// How many have been taken in the last year.
+    count: usize,
 }
 
 impl Moderator {
@@ -33,26 +37,12 @@ impl Moderator {
     }
 
     pub(super) fn stage_zone(&self, work: &mut Work, player: PlayerId, name: &str) -> Result<()> {
-        // A city alone will do, where only one zone is named after it.
-        let is_city = |zone: &String| {
-            zone.rsplit_once('/').is_some_and(|(_, city)| city.eq_ignore_ascii_case(name))
-        };
-        let by_city = || match &jiff::tz::db()
-            .available()
-            .map(|zone| zone.to_string())
-            .filter(is_city)
-            .collect::<Vec<_>>()[..]
-        {
-            [only] => TimeZone::get(only).ok(),
-            _ => None,
-        };
-        let zone = TimeZone::get(name).ok().or_else(by_city);
-        let Some(zone) = zone.as_ref().and_then(TimeZone::iana_name) else {
-            return Err(Error::Invalid(format!(
-                "There is no time zone \"{name}\". Name a region and a city: zone Europe/London"
-            )));
-        };
-        work.change.set_zone(player, zone);
+        let zone: Zone = name.parse().map_err(|_| {
+            Error::Invalid(format!(
+                "There is no time zone \"{name}\". Name a region and a city, as in zone Europe/London, or an offset, as in zone UTC+2"
+            ))
+        })?;
+        work.change.set_zone(player, &zone);
         work.say(format!("Times are now shown for {zone}."));
         Ok(())
     }
@@ -69,9 +59,12 @@ impl Moderator {
             return Err(Error::Invalid("You cannot block yourself.".into()));
         }
         work.change.set_blocked(player, other.id, block);
+        if block {
+            self.stage_declining(work, player, other.id).await?;
+        }
         work.say(match block {
             true => format!(
-                "{} can no longer invite you, and you will not see their chat.",
+                "{} can no longer invite you, and you will not see their chat. Any invitation of theirs is declined.",
                 other.handle
             ),
             false => format!("{} is no longer blocked.", other.handle),
@@ -81,14 +74,22 @@ impl Moderator {
 
     pub async fn vacation(&self, player: PlayerId) -> Result<Vacation> {
         let now = self.now();
-        let vacations = self.store.vacations(player, now - YEAR).await?;
+        let mut vacations = self.store.vacations(player, now - YEAR).await?;
+        vacations.retain(|span| span.start <= now + LONGEST_GAP);
         let taken = vacations
             .iter()
             .map(|span| span.start.max(now - YEAR).duration_until(span.end.min(now)));
         Ok(Vacation {
             until: vacations.last().map(|span| span.end).filter(|&end| end > now),
             left: (ALLOWANCE - taken.sum::<SignedDuration>()).max(SignedDuration::ZERO),
+            count: vacations.len(),
         })
+    }
+
+    /// The same, once `work` has committed.
+    async fn vacation_after(&self, work: &Work, player: PlayerId) -> Result<Vacation> {
+        let stored = self.vacation(player).await?;
+        Ok(Vacation { until: work.new_vacation.unwrap_or(stored.until), ..stored })
     }
 
     pub(super) async fn stage_vacation(
@@ -97,16 +98,21 @@ impl Moderator {
         player: PlayerId,
         text: &str,
     ) -> Result<()> {
-        let Vacation { until, left } = self.vacation(player).await?;
+        let Vacation { until, left, count } = self.vacation_after(work, player).await?;
         let allowance = format!("You have {} of vacation left.", span_in_words(left));
         let text = text.to_ascii_lowercase();
         match read_span(&text) {
             Some(span) if span > left => {
                 Err(Error::Invalid(format!("{allowance} Ask for no more than that.")))
             }
+            Some(_) if count >= MAX_VACATIONS => Err(Error::Invalid(format!(
+                "You have begun {MAX_VACATIONS} vacations within a year, which is the limit."
+            ))),
             Some(span) => self.stage_away(work, player, span, until.is_none()).await,
             None if ["end", "off", "0"].contains(&&*text) => {
-                self.stage_back(work, player);
+                if until.is_some() {
+                    self.stage_back(work, player);
+                }
                 work.say(format!("Your clocks are running. {allowance}"));
                 Ok(())
             }
@@ -123,27 +129,20 @@ impl Moderator {
         span: SignedDuration,
         is_news: bool,
     ) -> Result<()> {
+        let has_told = work.new_vacation.replace(Some(work.now + span)).is_some();
         work.change.set_vacation(player, work.now, Some(work.now + span));
         work.wakes_timers = true;
         work.say(format!("Your clocks are stopped for {}.", span_in_words(span)));
-        if is_news {
-            for game in self.store.games_of(player, Shelf::Running, 0, i32::MAX as usize).await? {
-                let others = game
-                    .players
-                    .iter()
-                    .filter(|(_, (other, _))| ![player, PlayerId::HOUSE].contains(other));
-                for (&seat, &(other, _)) in others {
-                    work.post(
-                        Some(other),
-                        Letter::Notice { game: game.id, seat, cause: Cause::Away },
-                    );
-                }
+        if is_news && !has_told {
+            for (game, seat, other) in self.store.opponents_who_listen(player).await? {
+                work.post(Some(other), Letter::Notice { game, seat, cause: Cause::Away });
             }
         }
         Ok(())
     }
 
     fn stage_back(&self, work: &mut Work, player: PlayerId) {
+        work.new_vacation = Some(None);
         work.change.set_vacation(player, work.now, None);
         work.wakes_timers = true;
     }
@@ -162,8 +161,11 @@ impl Moderator {
         why: Delivery,
     ) -> Result<()> {
         work.change.set_delivery(player, why);
-        let Vacation { until, left } = self.vacation(player).await?;
-        if left.is_positive() && self.store.count_running_games(player).await? > 0 {
+        let Vacation { until, left, count } = self.vacation_after(work, player).await?;
+        if left.is_positive()
+            && count < MAX_VACATIONS
+            && self.store.count_running_games(player).await? > 0
+        {
             self.stage_away(work, player, left, until.is_none()).await?;
         }
         Ok(())
@@ -173,7 +175,7 @@ impl Moderator {
         work.change.set_delivery(player, Delivery::On);
         work.change.touch_running_games_of(player);
         work.say("Mail will be sent to you again.");
-        if self.vacation(player).await?.until.is_some() {
+        if self.vacation_after(work, player).await?.until.is_some() {
             self.stage_back(work, player);
             work.say("Your clocks are running.");
         }

@@ -73,7 +73,7 @@ impl Moderator {
         let due: Vec<(Timestamp, Alarm)> =
             table.alarms(moment).into_iter().filter(|(at, _)| *at <= moment.now).collect();
         if due.iter().any(|(_, alarm)| matches!(alarm, Alarm::House(_))) {
-            self.start_house(id);
+            self.start_house(table);
             return Ok(());
         }
         let late = table.clocks().late(moment);

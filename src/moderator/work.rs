@@ -5,9 +5,10 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    About, Answer, Cause, Error, Letter, Moderator, Result,
+    Cause, Error, Letter, Moderator, Result,
     letters::Outgoing,
     live::{Signal, Update},
+    storage_budget::{Author, OVERHEAD_OF_GAME},
     stored::{opening_name, plans_name},
     tables::Live,
 };
@@ -33,23 +34,22 @@ pub struct Work {
     pub(super) wakes_timers: bool,
     /// The handle that its author is taking, which is theirs in any record that it begins or joins.
     pub(super) new_handle: Option<Handle>,
+    /// The end of its author's vacation, or `None` for no vacation, if it changes that.
+    pub(super) new_vacation: Option<Option<Timestamp>>,
+    pub(super) author: Option<Author>,
+    /// The bytes that it adds to the database.
+    pub(super) stored: usize,
     turns: u32,
 }
 
 impl Work {
-    /// Queues a letter for a player, or for the address that it names. An answer that shows a game
-    /// takes the place of that player's notices about it.
+    /// Queues a letter for a player, or for the address that it names.
     pub fn post(&mut self, to: Option<PlayerId>, letter: Letter) {
-        let mut awaited = None;
-        if let Letter::Answer(Answer { about: About::Game(shown), .. }) = letter {
-            let is_replaced = |other: &mut Outgoing| {
-                other.to == to
-                    && matches!(other.letter, Letter::Notice { game, .. } if game == shown)
-            };
-            awaited =
-                self.letters.extract_if(.., is_replaced).filter_map(|notice| notice.awaited).last();
-        }
-        self.letters.push(Outgoing { to, letter, awaited });
+        self.letters.push(Outgoing { to, letter, awaited: None });
+    }
+
+    pub(super) fn changes(&self, game: GameId) -> bool {
+        self.games.iter().any(|&(id, _)| id == game)
     }
 
     pub(super) fn say(&mut self, sentence: impl Into<String>) {
@@ -150,6 +150,9 @@ impl Moderator {
             games: Vec::new(),
             wakes_timers: false,
             new_handle: None,
+            new_vacation: None,
+            author: None,
+            stored: 0,
             turns: 0,
         }
     }
@@ -169,8 +172,11 @@ impl Moderator {
         let (id, fold) = (table.id(), table.fold());
         let mut row = change.save_game(old_row, table, &decision.lines, &decision.moment);
 
+        work.stored += decision.lines.len() + if old_fold.is_none() { OVERHEAD_OF_GAME } else { 0 };
+
         for opening in &decision.held {
             let (name, sealed) = self.seal_opening(table, opening);
+            work.stored += sealed.len();
             change.hold(id, name, sealed);
         }
         for opening in &decision.released {
@@ -230,11 +236,23 @@ impl Moderator {
 
     /// Returns once the work is on disk, and its listeners have been told.
     pub async fn commit(&self, work: Work) -> Result<()> {
-        let Work { mut change, now, letters, signals, games, wakes_timers, turns, .. } = work;
+        let Work {
+            mut change,
+            now,
+            mut letters,
+            signals,
+            games,
+            wakes_timers,
+            author,
+            stored,
+            turns,
+            ..
+        } = work;
+        self.put_answers_for_notices(&mut letters);
         for Outgoing { to, letter, awaited } in &letters {
             let id = letter.id();
             let sealed = self.seal_letter(&id, letter);
-            change.queue_letter(id, *to, sealed, *awaited, now);
+            change.queue_letter(id, *to, sealed, *awaited, author.map(|author| author.player), now);
         }
         if change.is_empty() {
             return Ok(());
@@ -246,7 +264,10 @@ impl Moderator {
         // In a task of its own, because a handler is dropped when its client goes away.
         let moderator = self.clone();
         let committed = tokio::spawn(async move {
+            let alone =
+                if change.is_wide() { Some(moderator.wide_change.lock().await) } else { None };
             let outcome = moderator.store.commit(change).await;
+            drop(alone);
             for (id, live) in games {
                 match live.filter(|_| outcome.is_ok()) {
                     Some(live) => moderator.tables.keep(live),
@@ -255,6 +276,9 @@ impl Moderator {
             }
             outcome?;
             moderator.health.count_turns(turns);
+            if let Some(author) = author {
+                moderator.pay_for_storage(author, stored);
+            }
             signals.iter().for_each(|signal| moderator.deliver(signal));
             if !letters.is_empty() {
                 moderator.letters_queued.notify_one();

@@ -177,7 +177,7 @@ impl Change {
         static TOUCH: Write = Write::plain(
             "UPDATE games SET version = version + 1 WHERE id IN (SELECT game_id FROM seats WHERE player_id = $1)",
         );
-        self.push(&TOUCH, args![player]);
+        self.push_wide(&TOUCH, args![player]);
     }
 
     /// The same, after a change that no finished game shows.
@@ -186,7 +186,7 @@ impl Change {
             "UPDATE games SET version = version + 1
             WHERE id IN (SELECT game_id FROM seats WHERE player_id = $1 AND finished_at = 0)",
         );
-        self.push(&TOUCH, args![player]);
+        self.push_wide(&TOUCH, args![player]);
     }
 
     /// Has the alarms of a player's running games worked out again.
@@ -195,7 +195,7 @@ impl Change {
             "UPDATE timers SET due_at = $2
             WHERE game_id IN (SELECT game_id FROM seats WHERE player_id = $1 AND finished_at = 0)",
         );
-        self.push(&WAKE, args![player, now]);
+        self.push_wide(&WAKE, args![player, now]);
     }
 }
 

@@ -145,7 +145,8 @@ impl Store {
         rows.collect::<Option<_>>().ok_or_else(|| StoreError::Malformed("a game's row".into()))
     }
 
-    /// The newest challenges, less those between `viewer` and someone whom either has blocked.
+    /// Each player's newest challenge, then each one's next, and so on; less those between `viewer`
+    /// and someone whom either has blocked.
     pub async fn challenges(
         &self,
         viewer: Option<PlayerId>,
@@ -156,7 +157,8 @@ impl Store {
             WHERE g.id = c.game_id AND p.id = c.player_id AND p.standing = 'active' AND NOT EXISTS (
                 SELECT 1 FROM blocks b WHERE (b.player_id = $1 AND b.blocked_id = c.player_id)
                     OR (b.player_id = c.player_id AND b.blocked_id = $1))
-            ORDER BY c.created_at DESC LIMIT $2";
+            ORDER BY ROW_NUMBER() OVER (PARTITION BY c.player_id ORDER BY c.created_at DESC), c.created_at DESC
+            LIMIT $2";
         type Columns = (Parsed<GameId>, String, Parsed<serde_json::Value>, Parsed<Handle>, Millis);
         let rows: Vec<Columns> =
             self.all(OPEN, args![viewer.unwrap_or(PlayerId(0)), limit]).await?;

@@ -32,6 +32,7 @@ mod events;
 mod facts;
 mod games;
 mod inbound;
+mod invitations;
 mod letters;
 mod lists;
 mod loader;
@@ -44,6 +45,7 @@ mod signals;
 mod tokens;
 mod value;
 mod writer;
+mod zone;
 
 use std::sync::{
     Arc,
@@ -71,6 +73,7 @@ pub use set_aside::SetAsideMail;
 use sqlx::{FromRow, PgPool, SqlitePool, postgres::PgRow, sqlite::SqliteRow};
 pub use tokens::{TokenInfo, TokenKind};
 use value::{Millis, Parsed, Value};
+pub use zone::Zone;
 
 #[derive(Clone)]
 enum Pool {

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// The wait that a letter tells a seat of. The seat's clock starts when the letter leaves.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Awaited {
     pub game: GameId,
     pub seat: Seat,
@@ -25,6 +25,8 @@ pub struct Queued {
     pub sealed: Vec<u8>,
     pub queued_at: Timestamp,
     pub awaited: Option<Awaited>,
+    /// Whose command queued it.
+    pub caused_by: Option<PlayerId>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -37,6 +39,7 @@ struct Row {
     game_id: Option<Parsed<GameId>>,
     seat: Option<Seat>,
     awaited_since: Option<Millis>,
+    caused_by: Option<PlayerId>,
 }
 
 impl Store {
@@ -62,6 +65,7 @@ impl Store {
             serial: row.serial,
             player: Some(row.player_id).filter(|player| player.0 != 0),
             sealed: row.sealed,
+            caused_by: row.caused_by,
             queued_at: row.queued_at.0,
             awaited: (row.game_id.zip(row.seat).zip(row.awaited_since))
                 .map(|((game, seat), since)| Awaited { game: game.0, seat, since: since.0 }),

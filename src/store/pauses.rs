@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 
-use super::{Change, Millis, Store, StoreError, Write};
-use crate::table::PlayerId;
+use super::{Change, Millis, Parsed, Store, StoreError, Write};
+use crate::{
+    seal::{GameId, Seat},
+    table::PlayerId,
+};
 
 impl Store {
     /// A player's vacations that end after `since`, in order.
@@ -18,13 +21,28 @@ impl Store {
         let rows: Vec<(Millis, Millis)> = self.all(OWN, args![player, since]).await?;
         Ok(rows.into_iter().map(|(from, to)| from.0..to.0).collect())
     }
+
+    /// The other seats of a player's running games, with their players: those that have joined, have
+    /// an address, and have not blocked the player.
+    pub async fn opponents_who_listen(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<(GameId, Seat, PlayerId)>, StoreError> {
+        const OTHERS: &str = "SELECT o.game_id, o.seat, o.player_id FROM seats s JOIN seats o ON o.game_id = s.game_id
+            WHERE s.player_id = $1 AND s.finished_at = 0 AND s.invited_by IS NULL AND o.player_id <> $1 AND o.invited_by IS NULL
+                AND EXISTS (SELECT 1 FROM addresses a WHERE a.player_id = o.player_id)
+                AND NOT EXISTS (SELECT 1 FROM blocks b WHERE b.player_id = o.player_id AND b.blocked_id = $1)";
+        let rows = self.all(OTHERS, args![player]).await?;
+        Ok(rows.into_iter().map(|(Parsed(game), seat, other)| (game, seat, other)).collect())
+    }
 }
 
 impl Change {
     /// Ends any vacation that a player is on, and starts one that lasts until `until`, if given.
     pub fn set_vacation(&mut self, player: PlayerId, now: Timestamp, until: Option<Timestamp>) {
-        static END: Write =
-            Write::plain("UPDATE pauses SET ends_at = $2 WHERE player_id = $1 AND ends_at > $2");
+        static END: Write = Write::plain(
+            "UPDATE pauses SET ends_at = CASE WHEN starts_at > $2 THEN starts_at ELSE $2 END WHERE player_id = $1 AND ends_at > $2",
+        );
         self.push(&END, args![player, now]);
         if let Some(until) = until {
             self.add_pause(player, now..until);

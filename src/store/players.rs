@@ -1,8 +1,8 @@
 //! Players, their handles, and whom they have blocked.
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 
-use super::{Change, Conflict, Parsed, Store, StoreError, Value, Write, value::words};
+use super::{Change, Conflict, Parsed, Store, StoreError, Value, Write, Zone, value::words};
 use crate::{record::Handle, table::PlayerId};
 
 words! {
@@ -17,7 +17,7 @@ words! {
 pub struct Player {
     pub id: PlayerId,
     pub handle: Handle,
-    pub zone: TimeZone,
+    pub zone: Zone,
     pub standing: Standing,
 }
 
@@ -57,7 +57,7 @@ impl Store {
         let players = rows.into_iter().map(|(id, handle, zone, standing)| Player {
             id,
             handle: handle.0,
-            zone: TimeZone::get(&zone).unwrap_or(TimeZone::UTC),
+            zone: zone.parse().unwrap_or(Zone::UTC),
             standing: standing.0,
         });
         Ok(players.collect())
@@ -88,9 +88,9 @@ impl Change {
         self.push(&TAKE, args![handle.folded(), id]);
     }
 
-    pub fn set_zone(&mut self, id: PlayerId, zone: &str) {
+    pub fn set_zone(&mut self, id: PlayerId, zone: &Zone) {
         static SET: Write = Write::plain("UPDATE players SET zone = $2 WHERE id = $1");
-        self.push(&SET, args![id, zone]);
+        self.push(&SET, args![id, zone.to_string()]);
     }
 
     pub fn set_standing(&mut self, id: PlayerId, standing: Standing) {
@@ -108,7 +108,11 @@ impl Change {
 
     /// Gives one player's games to another, apart from any in which both have a seat.
     pub fn merge_players(&mut self, from: PlayerId, into: PlayerId) {
-        static MOVES: [Write; 7] = [
+        static MOVES: [Write; 8] = [
+            Write::plain(
+                "UPDATE seats SET invited_by = $2 WHERE invited_by = $1
+                AND game_id IN (SELECT game_id FROM seats WHERE player_id = $1)",
+            ),
             Write::plain(
                 "UPDATE seats SET player_id = $2
                 WHERE player_id = $1 AND game_id NOT IN (SELECT game_id FROM seats WHERE player_id = $2)",
@@ -146,7 +150,7 @@ impl Change {
             Write::plain("DELETE FROM outbox WHERE player_id = $1"),
         ];
         ERASURES.iter().for_each(|write| self.push(write, args![id]));
-        self.set_zone(id, "UTC");
+        self.set_zone(id, &Zone::UTC);
         self.set_standing(id, Standing::Deleted);
         self.touch_games_of(id);
     }

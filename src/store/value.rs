@@ -10,7 +10,7 @@ use crate::{
     table::PlayerId,
 };
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Value {
     Int(Option<i64>),
     Text(Option<String>),

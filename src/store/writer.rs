@@ -26,13 +26,17 @@ impl Queue {
             let mut waiting = Vec::new();
             while receiver.recv_many(&mut waiting, MAX_CHANGES).await > 0 {
                 let (changes, replies): (Vec<_>, Vec<_>) = waiting.drain(..).unzip();
-                let outcome = patiently(writer.write(&changes)).await;
-                // One change that does not fit must not fail the others.
-                let try_alone = changes.len() > 1
-                    && matches!(outcome, Err(StoreError::Conflict(_) | StoreError::Rejected(_)));
+                let outcome = patiently(writer.write(&changes, MAX_ROWS)).await;
+                // One change that does not fit must not fail the others. And PostgreSQL rejects a
+                // statement that sets one row twice, so each row is then written by itself.
+                let try_alone = match outcome {
+                    Err(StoreError::Conflict(_)) => changes.len() > 1,
+                    Err(StoreError::Rejected(_)) => true,
+                    _ => false,
+                };
                 for (change, reply) in changes.iter().zip(replies) {
                     let outcome = if try_alone {
-                        patiently(writer.write(slice::from_ref(change))).await
+                        patiently(writer.write(slice::from_ref(change), 1)).await
                     } else {
                         outcome.clone()
                     };
@@ -64,12 +68,12 @@ struct Statement<'a> {
 }
 
 impl Writer {
-    async fn write(&mut self, changes: &[Change]) -> Outcome {
+    async fn write(&mut self, changes: &[Change], max_rows: usize) -> Outcome {
         let notifications = match self.pool {
             Pool::Postgres(_) => signals::notifications(self.node, changes),
             Pool::Sqlite(_) => Change::default(),
         };
-        let statements = self.plan(changes.iter().chain([&notifications]));
+        let statements = self.plan(changes.iter().chain([&notifications]), max_rows);
         on_pool!(&self.pool, |pool| {
             let mut transaction = pool.begin().await?;
             for Statement { write, sql, rows } in statements {
@@ -88,7 +92,11 @@ impl Writer {
         })
     }
 
-    fn plan<'a>(&mut self, changes: impl Iterator<Item = &'a Change>) -> Vec<Statement<'a>> {
+    fn plan<'a>(
+        &mut self,
+        changes: impl Iterator<Item = &'a Change>,
+        max_rows: usize,
+    ) -> Vec<Statement<'a>> {
         let mut groups: Vec<(&'static Write, Vec<&[Value]>)> = Vec::new();
         let mut singles = Vec::new();
         for (write, row) in changes.flat_map(|change| &change.rows) {
@@ -102,7 +110,7 @@ impl Writer {
         for (write, rows) in groups {
             let mut rest = &rows[..];
             while !rest.is_empty() {
-                let (now, later) = rest.split_at(1 << rest.len().min(MAX_ROWS).ilog2());
+                let (now, later) = rest.split_at(1 << rest.len().min(max_rows).ilog2());
                 statements.push(self.statement(write, now));
                 rest = later;
             }

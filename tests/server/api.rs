@@ -202,7 +202,7 @@ async fn too_many_sign_ups_are_told_when_to_return() {
 
 #[tokio::test]
 async fn my_games_come_waiting_first_and_in_pages() {
-    let app = TestApp::new().await;
+    let app = TestApp::with(&["--rate-limits=off"]).await;
     let (alice, bob) = (app.player("alice").await, app.player("bob").await);
     let mut games = Vec::new();
     for _ in 0..52 {

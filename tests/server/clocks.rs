@@ -201,3 +201,31 @@ async fn abort_is_not_for_the_games_of_an_event() {
     }
     assert!(game.white.tries("abort").await.refused(422).contains("resign"));
 }
+
+#[tokio::test]
+async fn a_zone_may_be_an_offset_which_is_ahead_of_utc_if_it_has_a_plus() {
+    let office = Office::new().await;
+    let noon: Timestamp = "2030-01-07T12:00:00Z".parse().unwrap();
+    office.app.advance(office.app.moderator().now().duration_until(noon)).await;
+    let game = office.secret_agent().await;
+    let zones = [
+        ("GMT+2", "14:"),
+        ("UTC+2", "14:"),
+        ("utc +02:00", "14:"),
+        ("UTC−5", "07:"),
+        ("+0530", "17:3"),
+        ("GMT", "12:"),
+        ("Etc/GMT+2", "10:"),
+        ("Tokyo", "21:"),
+    ];
+    for (zone, time) in zones {
+        game.api.white.sends(&format!("zone {zone}")).await;
+        office.reply(&game.white, "show").await.says(&format!("14 January, {time}"));
+        let name = game.api.white.client.get("/me").await.ok()["zone"].take();
+        game.api.white.sends(&format!("zone {}", name.as_str().unwrap())).await;
+        assert_eq!(game.api.white.client.get("/me").await.ok()["zone"], name);
+    }
+    for zone in ["UTC+25", "GMT+5.5", "UTC+2:7"] {
+        assert!(game.api.white.tries(&format!("zone {zone}")).await.refused(422).contains("UTC+2"));
+    }
+}

@@ -6,7 +6,9 @@
 mod api;
 mod app;
 mod bounds;
+mod budgets;
 mod clocks;
+mod combinations;
 mod correspondence;
 mod custody;
 #[cfg(target_os = "linux")]

@@ -42,6 +42,15 @@ impl Post {
         self.ask(mail, proof.pending(lines, Some(mail.from.clone()))).await
     }
 
+    /// Asks about commands that came with no token, and so may be forged.
+    pub(super) async fn ask_supposed_sender(&self, mail: &Mail, pending: Pending) -> Result<()> {
+        let to = &pending.mailed;
+        match self.may_ask(to).await? && self.moderator.pay_for_unasked_mail(to).await? {
+            true => self.ask(mail, pending).await,
+            false => Ok(()),
+        }
+    }
+
     pub(super) async fn ask(&self, mail: &Mail, mut pending: Pending) -> Result<()> {
         pending.lines.truncate(MAX_COMMANDS + 1);
         let mut work = self.moderator.work();
@@ -57,14 +66,17 @@ impl Post {
         to: &Email,
         letter: Letter,
     ) -> Result<()> {
-        let thread = self.asks_of(to);
-        let store = self.moderator.store();
-        if store.mails_in_a_row(&thread, Effect::None, work.now - DAY).await? >= DAILY_ASKS {
+        if !self.may_ask(to).await? {
             return Ok(());
         }
-        work.change.note_mail(&mail.id, &thread, Effect::None, work.now);
+        work.change.note_mail(&mail.id, &self.asks_of(to), Effect::None, work.now);
         work.post(None, letter);
         self.moderator.commit(work).await
+    }
+
+    async fn may_ask(&self, address: &Email) -> Result<bool> {
+        let (thread, since) = (self.asks_of(address), self.moderator.now() - DAY);
+        Ok(self.moderator.store().mails_in_a_row(&thread, Effect::None, since).await? < DAILY_ASKS)
     }
 
     /// The thread in which the mails that ask an address are counted.

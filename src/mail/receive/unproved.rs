@@ -54,7 +54,8 @@ impl Post {
         if is_short && (resumes || !is_stopped) {
             let about = view.as_ref().map_or(About::Nothing, |view| About::Game(view.id()));
             let (mailed, turn) = (mail.from.clone(), view.as_ref().map(View::turn));
-            self.ask(&mail, Pending { mailed, alias: None, lines, about, turn }).await?;
+            self.ask_supposed_sender(&mail, Pending { mailed, alias: None, lines, about, turn })
+                .await?;
         }
         Ok(Fate::Kept)
     }

@@ -32,7 +32,7 @@ impl Post {
         let moderator = &self.moderator;
         let seat = view.seat().ok_or_else(|| Error::NotFound("You have no seat there.".into()))?;
         let (id, now, zone, scene) =
-            (view.id(), moderator.now(), &reader.player.zone, view.scene());
+            (view.id(), moderator.now(), reader.player.zone.time_zone(), view.scene());
         let namesakes =
             moderator.store().games_beginning(reader.player.id, &id.as_str()[..TAG]).await?;
         page.subject = subject(view, seat, namesakes.len() > 1);

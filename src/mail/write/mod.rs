@@ -61,7 +61,10 @@ impl Post {
                 self.notice(reader, game, cause, queued.queued_at).await
             }
             (&Letter::Event { event }, Some(reader)) if is_on(&reader) => {
-                self.about_event(reader, event, Page::default()).await.map(Some)
+                match self.moderator.event(event, Some(reader.player.id)).await?.is_invited {
+                    true => self.about_event(reader, event, Page::default()).await.map(Some),
+                    false => Ok(None),
+                }
             }
             _ => Ok(None),
         }

@@ -42,7 +42,7 @@ async fn get_me(
         (moderator.active_player(player).await?, moderator.vacation(player).await?);
     Ok(Json(Me {
         handle: profile.handle.to_string(),
-        zone: profile.zone.iana_name().unwrap_or("UTC").into(),
+        zone: profile.zone.to_string(),
         addresses: moderator.addresses(player).await?,
         vacation_until: vacation.until,
         vacation_days_left: vacation.left.as_hours() / 24,

@@ -72,7 +72,7 @@ impl Visitor {
 
     /// A time as they would read it: "Sat 9 Jan 2027, 10:00 GMT".
     pub fn time(&self, time: &Timestamp) -> String {
-        let zone = self.player().map_or(TimeZone::UTC, |player| player.zone.clone());
+        let zone = self.player().map_or(TimeZone::UTC, |player| player.zone.time_zone().clone());
         time.to_zoned_datetime(zone).strftime("%a %-d %b %Y, %H:%M %Z").to_string()
     }
 

@@ -152,7 +152,7 @@ async fn a_reply_clears_the_count_of_unexplained_bounces() {
 
 #[tokio::test]
 async fn a_reply_ends_the_vacation_that_a_bounce_forced_and_not_a_chosen_one() {
-    let office = Office::new().await;
+    let office = Office::with(&["--rate-limits=off"]).await;
     let game = office.secret_agent().await;
     for (before, after, days) in
         [("", "", None), ("vacation 10d", "", Some(10)), ("", "vacation 5d", Some(5))]

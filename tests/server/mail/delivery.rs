@@ -19,8 +19,10 @@ async fn an_outage_ends_in_every_answer_and_one_current_notice() {
     game.api.play("e5 Nf3 Nc6").await;
     let is_current =
         |mail: &super::office::Sent| mail.has("bob played Nc6.") && !mail.has("You played");
-    until("a try", async || office.relay.put_off.lock().iter().any(is_current)).await;
-    let tried = office.relay.put_off.lock().iter().find(|mail| is_current(mail)).unwrap().id();
+    // An earlier notice may be written after the last move, so only the last one's own try will do.
+    let last_is_tried = "SELECT 1 FROM outbox WHERE id LIKE '%/white' AND attempts > 0";
+    until("a try", async || office.sql(last_is_tried).await == 1).await;
+    let tried = office.relay.put_off.lock().iter().rfind(|mail| is_current(mail)).unwrap().id();
 
     office.app = office.app.restart_after(HOUR).await;
     office.relay.is_down.store(false, SeqCst);

@@ -19,7 +19,7 @@ async fn delivery(office: &Office, to: &str) -> Delivery {
 
 #[tokio::test]
 async fn no_machine_is_obeyed_or_answered_and_only_a_hard_failure_stops_mail() {
-    let office = Office::new().await;
+    let office = Office::with(&["--rate-limits=off"]).await;
     let game = office.secret_agent().await;
     for (name, sample) in samples(include_str!("machines.txt")) {
         let (to, expected) = match name.split_once(':').unwrap().0 {

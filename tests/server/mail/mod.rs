@@ -13,6 +13,8 @@ pub mod office;
 mod playing;
 mod quoting;
 mod reading;
+mod relays;
+pub mod scripted_relay;
 mod senders;
 mod set_aside;
 mod status;

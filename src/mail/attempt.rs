@@ -1,0 +1,130 @@
+//! One try at sending one letter.
+
+use std::panic::AssertUnwindSafe;
+
+use futures_util::FutureExt;
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Outlet, Post, Unsent, backoff::pause_after};
+use crate::{
+    moderator::{Cause, Error, Letter, Result},
+    store::{Email, Queued},
+    table::clock::DAY,
+};
+
+/// A letter that is refused for this long is given up, unless it is an answer or a result.
+const LIFETIME: SignedDuration = DAY.saturating_mul(7);
+
+pub(super) enum Outcome {
+    Sent,
+    /// It is no longer wanted, or is given up.
+    Dropped,
+    NoSuchAddress(Email),
+    Later {
+        due_at: Timestamp,
+        was_tried: bool,
+        /// Whether the cause lies with its player, whose clock then waits only so long for it.
+        is_players_own: bool,
+    },
+    /// The relay takes no mail at all, for this reason.
+    RelayFailed(String),
+    NotTried,
+}
+
+impl Post {
+    pub(super) async fn attempt(&self, queued: &Queued) -> Outcome {
+        let Some(letter) = self.moderator.open_letter(&queued.id, queued.sealed.clone()) else {
+            tracing::error!("a letter in the outbox does not open, and is dropped");
+            return Outcome::Dropped;
+        };
+        // A panic over one letter must not stop all mail.
+        let trying = AssertUnwindSafe(self.try_to_send(queued, &letter)).catch_unwind();
+        match trying.await.unwrap_or_else(|_| Err(Error::Damaged("writing it panicked".into()))) {
+            Ok(outcome) => outcome,
+            Err(error) if !error.is_passing() => Outcome::Dropped,
+            Err(error) => {
+                tracing::error!(%error, "a mail cannot be written; it will be tried again");
+                let is_damaged = matches!(error, Error::Damaged(_));
+                self.later(queued, !is_damaged, is_damaged)
+            }
+        }
+    }
+
+    async fn try_to_send(&self, queued: &Queued, letter: &Letter) -> Result<Outcome> {
+        let postage = self.moderator.postage(queued, letter).await?;
+        if let Some(due_at) = self.moderator.affordable_at(&postage) {
+            return Ok(Outcome::Later { due_at, was_tried: false, is_players_own: true });
+        }
+        let Some((to, mail)) = self.encode(queued, letter).await? else {
+            return Ok(Outcome::Dropped);
+        };
+        let sent = match (&self.outlet, to.as_str().parse()) {
+            (Outlet::Relay(relay), Ok(address)) => {
+                relay.send(self.own.address(), &address, &mail).await
+            }
+            (Outlet::Relay(_), Err(_)) => Err(Unsent::NoSuchAddress("it is malformed".into())),
+            (Outlet::Local(mailbox), _) => {
+                mailbox.keep(mail);
+                Ok(())
+            }
+        };
+        let Err(error) = sent else {
+            self.backoff.lock().note_taken();
+            self.moderator.pay(&postage);
+            return Ok(Outcome::Sent);
+        };
+        Ok(self.after_refusal(queued, letter, to, error))
+    }
+
+    fn after_refusal(&self, queued: &Queued, letter: &Letter, to: Email, error: Unsent) -> Outcome {
+        let (now, mut backoff) = (self.moderator.now(), self.backoff.lock());
+        let is_players_own = match &error {
+            Unsent::Relay(_) => {
+                backoff.note_failure(now);
+                false
+            }
+            Unsent::Unclear(_) => {
+                backoff.note_unclear(to.clone(), now);
+                queued.awaited.is_some_and(|awaited| backoff.is_singled_out(awaited, now))
+            }
+            Unsent::Mailbox(_) | Unsent::NoSuchAddress(_) => true,
+        };
+        if backoff.is_failing() && !is_players_own {
+            tracing::error!(%error, "mail cannot be sent; it is kept, and will be tried again");
+            return Outcome::RelayFailed(error.to_string());
+        }
+        tracing::warn!(%error, "a mail was not sent");
+        let is_kept =
+            matches!(letter, Letter::Answer(_) | Letter::Notice { cause: Cause::Finished, .. });
+        match error {
+            Unsent::NoSuchAddress(_) => Outcome::NoSuchAddress(to),
+            _ => self.later(queued, is_kept, is_players_own),
+        }
+    }
+
+    /// A letter waits longer as it ages: at most an hour in its first week, and a day after that.
+    fn later(&self, queued: &Queued, is_kept: bool, is_players_own: bool) -> Outcome {
+        let now = self.moderator.now();
+        let age = queued.queued_at.duration_until(now);
+        // A clock may be waiting for it, and would start with its player untold.
+        let is_needed = is_kept || queued.awaited.is_some() && !is_players_own;
+        if age >= LIFETIME && !is_needed {
+            return Outcome::Dropped;
+        }
+        let longest = if age < LIFETIME { SignedDuration::from_hours(1) } else { DAY };
+        Outcome::Later {
+            due_at: now + pause_after(age).min(longest),
+            was_tried: true,
+            is_players_own,
+        }
+    }
+
+    async fn encode(&self, queued: &Queued, letter: &Letter) -> Result<Option<(Email, Vec<u8>)>> {
+        let Some(draft) = self.draft(queued, letter).await? else { return Ok(None) };
+        let (own, serial) = (self.own.clone(), queued.serial);
+        let encoding = move || draft.message(&own, serial).map(|mail| Some((draft.to, mail)));
+        let encoded = tokio::task::spawn_blocking(encoding).await;
+        (encoded.unwrap_or_else(|panic| Err(panic.into())))
+            .map_err(|error| Error::Damaged(format!("a mail could not be encoded: {error}")))
+    }
+}
