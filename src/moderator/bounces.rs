@@ -89,7 +89,6 @@ impl Moderator {
             return Ok(());
         }
         work.change.set_delivery(player, Delivery::On);
-        work.change.touch_running_games_of(player);
         work.change.clear_bounces(player);
         work.change.remove_stopped_address(player);
         work.say("Mail will be sent to you again.");
@@ -160,7 +159,6 @@ impl Moderator {
             // Someone who has never answered gets no mail unasked. The next invitation is the trial.
             Some(Address { delivery: Delivery::Bounced, .. }) => {
                 work.change.set_delivery(player, Delivery::On);
-                work.change.touch_running_games_of(player);
                 work.change.remove_stopped_address(player);
             }
             _ => work.change.remove_stopped_address(player),
