@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = RecordFile::read(&text).expect("the audit has read it");
     let lines = || file.lines.iter().map(|(_, line)| *line);
     let (Some(id), Ok(fold)) = (report.id, Fold::replay(lines(), |_, _| {})) else { return };
-    black_box(fold.rules().write(fold.steps(), fold.opened()));
+    black_box(fold.rules().write(fold.steps(), 0..fold.steps().len(), fold.opened()));
     for seat in fold.seats().iter() {
         black_box(fold.rules().show(Some(seat), fold.opened()));
     }
