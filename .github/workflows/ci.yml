@@ -14,8 +14,9 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     env:
-      # Ubuntu's chromium is a snap, and the runner has Chrome.
+      # Ubuntu's chromium and firefox are snaps, and the runner has its own.
       CHROMIUM: /usr/bin/google-chrome
+      FIREFOX: /usr/bin/firefox
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,6 +34,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+      - run: DOCKER_BUILDKIT=0 docker build .
       - run: docker compose up --build --wait
       - run: test "$(docker compose exec -T sealpost id -u)" != 0
       - run: curl --fail http://localhost:8080/healthz

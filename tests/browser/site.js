@@ -3,21 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./engines/chromium.js";
 import { Person } from "./person.js";
-
-const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const found = process.env.CHROMIUM ?? folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  assert.ok(found, "Put chromium on the PATH, or name it in CHROMIUM.");
-  return found;
-}
 
 export class Site {
   people = [];
@@ -53,11 +44,11 @@ export class Site {
       }
       this.server.on("error", reject).on("exit", () => reject(new Error(this.output)));
     });
-    this.browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
   }
 
   /** A browser of its own, which has never been here. `options` are Playwright's for a context. */
   async visitor(options = {}) {
+    this.browser ??= await launchChromium();
     const context = await this.browser.newContext({ baseURL: this.url, viewport: { width: 1280, height: 800 }, ...options });
     const name = ["ada", "boris"][this.#names % 2] + (this.#names > 1 ? this.#names >> 1 : "");
     this.#names++;
