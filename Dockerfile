@@ -1,9 +1,7 @@
 FROM rust:1.95-slim-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN --mount=type=cache,target=/usr/local/cargo/registry \
-    --mount=type=cache,target=/source/target \
-    cargo build --release --locked && cp target/release/sealpost /sealpost
+RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 # Certificates are for the mail servers and PostgreSQL, and curl for the health check.
@@ -12,7 +10,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --home-dir /var/lib/sealpost --shell /usr/sbin/nologin sealpost \
     && install -d -o sealpost -g sealpost -m 700 /var/lib/sealpost
-COPY --from=build /sealpost /usr/local/bin/sealpost
+COPY --from=build /source/target/release/sealpost /usr/local/bin/sealpost
 USER 10001
 ENV SEALPOST_DATA=/var/lib/sealpost SEALPOST_LISTEN=0.0.0.0:8080
 VOLUME /var/lib/sealpost

@@ -19,17 +19,25 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Ubuntu, so that the binary runs with older C libraries.
         include:
-          - { runner: ubuntu-22.04, system: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, system: linux-aarch64 }
+          - { runner: ubuntu-24.04, system: linux-x86_64 }
+          - { runner: ubuntu-24.04-arm, system: linux-aarch64 }
           - { runner: macos-latest, system: macos-aarch64 }
           - { runner: windows-latest, system: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95
-      - run: cargo build --release --locked
+      - name: Build in an older Linux, so that the binary needs only glibc 2.35
+        if: runner.os == 'Linux'
+        run: |
+          docker run --rm --volume "$PWD:/source" --workdir /source \
+            --volume "$(rustc --print sysroot):/rust:ro" ubuntu:22.04 sh -ec '
+              apt-get update
+              apt-get install --yes --no-install-recommends build-essential ca-certificates
+              PATH=/rust/bin:$PATH cargo build --release --locked'
+      - if: runner.os != 'Linux'
+        run: cargo build --release --locked
       - name: Check that the tag is the version
         run: test "$(target/release/sealpost --version)" = "sealpost ${GITHUB_REF_NAME#v}"
       - name: Pack
