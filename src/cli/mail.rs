@@ -1,26 +1,35 @@
-//! The mail options of `sealpost serve`, and `sealpost check-mail`.
+//! The mail options of `sealpost serve`, `sealpost check-mail` and `sealpost postmaster`.
 
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
+use axum::Router;
 use clap::ArgAction;
 use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Failure, ServeArgs, print, serve::switch};
+use super::{
+    Failure, ServeArgs, StorageArgs, operator, print, print_lines,
+    serve::{self, switch},
+};
 use crate::{
     audit::printable,
     mail::{
-        OwnAddress, Post, ServerUrl,
-        check::Check,
+        Inbox, OwnAddress, Post, ServerUrl,
+        check::{Check, Probes},
         imap::{self, Reader},
         listener::{Limits, Listener},
+        memory::MailMemory,
+        postmaster::{self, WithPostmaster},
         tls,
     },
     moderator::Moderator,
+    web,
 };
 
 const SHORTEST_SECRET: usize = 16;
+/// How many connections `check-mail` takes over HTTP.
+const MAX_POSTERS: usize = 64;
 
 // The URLs are read after clap, whose errors would repeat them with their passwords.
 #[derive(clap::Args, Clone)]
@@ -73,6 +82,7 @@ pub struct MailSetup {
     relay: Option<ServerUrl>,
     listen: Option<(TcpListener, Option<TlsAcceptor>)>,
     mailbox: Option<ServerUrl>,
+    memory: MailMemory,
 }
 
 /// An option's value, unless it is empty, as an unset variable in a compose file is.
@@ -83,6 +93,11 @@ fn given(value: &Option<String>) -> Option<&str> {
 impl MailArgs {
     pub fn inbound_secret(&self) -> Option<&str> {
         given(&self.inbound_secret)
+    }
+
+    /// The routes by which a hosted service posts mail, if that way in is on.
+    pub fn inbound_routes(&self, inbox: Arc<impl Inbox>, memory: MailMemory) -> Option<Router> {
+        Some(web::inbound::router(inbox, self.inbound_secret()?, memory))
     }
 
     pub async fn set_up(&self) -> Result<MailSetup, Failure> {
@@ -115,13 +130,17 @@ impl MailArgs {
             })?;
             listen = Some((socket, tls));
         }
-        Ok(MailSetup { own, relay, listen, mailbox })
+        Ok(MailSetup { own, relay, listen, mailbox, memory: MailMemory::default() })
     }
 }
 
 impl MailSetup {
     pub fn reads_mailbox(&self) -> bool {
         self.mailbox.is_some()
+    }
+
+    pub fn memory(&self) -> MailMemory {
+        self.memory.clone()
     }
 
     pub fn listening_on(&self) -> Option<SocketAddr> {
@@ -144,8 +163,9 @@ impl MailSetup {
         }
         let post = Arc::new(Post::new(moderator, self.own, self.relay));
         if let Some((socket, tls)) = self.listen {
-            let listener = Listener::new(post.clone(), &name, tls, Limits::default());
-            tasks.spawn(listener.serve(socket, stop.clone()));
+            let inbox = Arc::new(WithPostmaster(post.clone()));
+            let listener = Listener::new(inbox, &name, tls, Limits::default());
+            tasks.spawn(listener.sharing(self.memory).serve(socket, stop.clone()));
         }
         if let Some(url) = self.mailbox {
             tasks.spawn(Reader::new(post.clone(), url, imap::POLL).run(stop.clone()));
@@ -157,10 +177,41 @@ impl MailSetup {
 }
 
 pub async fn check(args: CheckMailArgs) -> Result<ExitCode, Failure> {
-    let MailSetup { own, relay, listen, mailbox } = args.serve.mail.set_up().await?;
+    let MailSetup { own, relay, listen, mailbox, memory } = args.serve.mail.set_up().await?;
     let relay = relay.ok_or(Failure("there is no relay to check: give --smtp-url".into()))?;
-    let check = Check { own, relay, listen, mailbox, wait: Duration::from_secs(args.wait) };
-    check.run(|step| print(format_args!("ok: {}\n", printable(step)))).await.map_err(Failure)?;
+    let passed = |step: &str| print(format_args!("ok: {}\n", printable(step)));
+    let (probes, stop) = (Arc::new(Probes::new(own)), CancellationToken::new());
+    let mut serving = None;
+    if let Some(routes) = args.serve.mail.inbound_routes(probes.clone(), memory) {
+        // The log says why a post is refused, and how to confirm a subscription.
+        args.serve.monitoring.start_log();
+        let (socket, address) = serve::listen(&args.serve.listen, "--listen")
+            .await
+            .map_err(|why| Failure(format!("{why}, or stop the server during this check")))?;
+        serving =
+            Some(tokio::spawn(web::server::serve(socket, routes, MAX_POSTERS, true, stop.clone())));
+        passed(&format!("taking posts at http://{address}/mail/inbound"));
+    }
+    let (takes_posts, wait) = (serving.is_some(), Duration::from_secs(args.wait));
+    let checked = Check { probes, relay, listen, mailbox, takes_posts, wait }.run(passed).await;
+    // The service must get its answer, or it would post the test mail again.
+    stop.cancel();
+    if let Some(serving) = serving {
+        tokio::time::timeout(Duration::from_secs(5), serving).await.ok();
+    }
+    checked.map_err(Failure)?;
     print("Mail goes out and comes back.\n");
+    Ok(ExitCode::SUCCESS)
+}
+
+pub async fn show_postmaster(storage: StorageArgs) -> Result<ExitCode, Failure> {
+    let mails = postmaster::mails(&operator::open(&storage, None).await?).await?;
+    if mails.is_empty() {
+        print("The postmaster has no mail.\n");
+    }
+    for (received_at, text) in mails {
+        print(format_args!("=== Received {received_at:.0}\n"));
+        print_lines(text.lines().chain([""]));
+    }
     Ok(ExitCode::SUCCESS)
 }

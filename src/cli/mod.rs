@@ -56,6 +56,8 @@ enum Command {
     Status(StorageArgs),
     /// Print or delete the mail that could not be handled
     SetAside(status::SetAsideArgs),
+    /// Show the latest mail to postmaster
+    Postmaster(StorageArgs),
     /// Add a player, even when sign-up is closed
     AddPlayer(operator::AddPlayerArgs),
     /// Print a new link that signs a player in
@@ -100,6 +102,7 @@ pub fn main() -> ExitCode {
         Some(Command::Outbox(args)) => (block_on(operator::outbox(args)), 1),
         Some(Command::Status(args)) => (block_on(status::status(args)), 2),
         Some(Command::SetAside(args)) => (block_on(status::set_aside(args)), 1),
+        Some(Command::Postmaster(args)) => (block_on(mail::show_postmaster(args)), 1),
         Some(Command::AddPlayer(args)) => (block_on(operator::add_player(args)), 1),
         Some(Command::SignInLink(args)) => (block_on(operator::sign_in_link(args)), 1),
         Some(Command::Ban(args)) => (block_on(operator::set_banned(args, true)), 1),

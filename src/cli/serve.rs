@@ -97,6 +97,7 @@ impl Server {
 
         moderator.note_mailbox_wanted().await?;
 
+        let mail_memory = mail.memory();
         let (stopping, tasks) = (CancellationToken::new(), TaskTracker::new());
         let server = Self {
             moderator: moderator.clone(),
@@ -126,7 +127,8 @@ impl Server {
             tracing::info!(%address, "serving metrics");
         }
         let watch = Watch::new(&moderator, Proxies(args.proxies), capacity, metrics);
-        let mail_routes = web::mail::router(server.post.clone(), args.mail.inbound_secret());
+        let inbound = args.mail.inbound_routes(server.post.clone(), mail_memory);
+        let mail_routes = web::mail::router(server.post.clone()).merge(inbound.unwrap_or_default());
         let routes = watch.around(web::router(moderator.clone()).merge(mail_routes));
         server.tasks.spawn(http::serve(
             listener,
@@ -161,7 +163,10 @@ impl Server {
     }
 }
 
-async fn listen(address: &str, option: &str) -> Result<(TcpListener, SocketAddr), Failure> {
+pub(super) async fn listen(
+    address: &str,
+    option: &str,
+) -> Result<(TcpListener, SocketAddr), Failure> {
     let cannot_listen = |error| {
         Failure(format!(
             "cannot listen on {address}: {error}. Choose another address with {option}"

@@ -10,31 +10,40 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Delivery, Fate, Inbox, OwnAddress, Relay, ServerUrl, TryLater,
-    imap::{self, Connection},
+    imap::{self, Connection, Folder},
     listener::{Limits, Listener},
+    postmaster::is_postmaster,
     read::Received,
     write::automatic,
 };
 
 pub struct Check {
-    pub own: OwnAddress,
+    pub probes: Arc<Probes>,
     pub relay: ServerUrl,
     pub listen: Option<(TcpListener, Option<TlsAcceptor>)>,
     pub mailbox: Option<ServerUrl>,
+    /// Whether the caller takes posts over HTTP, and gives them to the probes.
+    pub takes_posts: bool,
     /// How long the mail may take to come back.
     pub wait: Duration,
 }
 
 /// Takes the test mails, and asks for any other to be sent again when the server is running.
-struct Probes {
+pub struct Probes {
     own: OwnAddress,
     mark: String,
     arrived: Mutex<Vec<Received>>,
 }
 
+impl Probes {
+    pub fn new(own: OwnAddress) -> Self {
+        Self { own, mark: format!("{:016x}", rand::random::<u64>()), arrived: Mutex::default() }
+    }
+}
+
 impl Inbox for Probes {
     fn accepts(&self, recipient: &str) -> bool {
-        self.own.tag_of(recipient).is_some()
+        self.own.tag_of(recipient).is_some() || is_postmaster(&self.own, recipient)
     }
 
     async fn receive(&self, delivery: Delivery) -> Result<Fate, TryLater> {
@@ -48,13 +57,11 @@ impl Inbox for Probes {
 impl Check {
     /// Tells of each step that `passed`. The error is the one that did not, and what to look at.
     pub async fn run(self, passed: impl Fn(&str)) -> Result<(), String> {
-        let Self { own, relay, listen, mailbox, wait } = self;
-        let mark = format!("{:016x}", rand::random::<u64>());
-        let probes =
-            Arc::new(Probes { own: own.clone(), mark: mark.clone(), arrived: Mutex::default() });
+        let Self { probes, relay, listen, mailbox, takes_posts, wait } = self;
+        let (own, mark) = (probes.own.clone(), probes.mark.clone());
         let stop = CancellationToken::new();
         let _stop_at_the_end = stop.clone().drop_guard();
-        let comes_back = listen.is_some() || mailbox.is_some();
+        let comes_back = listen.is_some() || mailbox.is_some() || takes_posts;
 
         if let Some((socket, tls)) = listen {
             let address = socket.local_addr().map_err(|error| error.to_string())?;
@@ -67,10 +74,8 @@ impl Check {
         if let Some(url) = &mailbox {
             let watching =
                 watch.insert(Watch::begin(url).await.map_err(|error| error.to_string())?);
-            passed(&format!(
-                "signed in to the mailbox at {url}: {}",
-                watching.connection.folders.join(", ")
-            ));
+            let names: Vec<&str> = watching.ends.iter().map(|(folder, _)| &*folder.name).collect();
+            passed(&format!("signed in to the mailbox at {url}: {}", names.join(", ")));
         }
 
         let recipients: Vec<Mailbox> =
@@ -86,8 +91,8 @@ impl Check {
             passed(&format!("the relay at {relay_name} took a mail to {}", to.email));
         }
         if !comes_back {
-            return Err("nothing receives mail here: give --smtp-listen or --imap-url. If mail \
-                        comes in over HTTP, look for the test mail in that service's log"
+            return Err("nothing receives mail here: give --smtp-listen, --imap-url or \
+                        --inbound-secret"
                 .into());
         }
 
@@ -111,7 +116,8 @@ fn judge(
     passed: impl Fn(&str),
 ) -> Result<(), String> {
     let advice = [
-        "Check the domain's MX record, the route from the mail server, and the relay's log",
+        "Check the domain's MX record, the route from the mail server or the inbound service, and \
+         the relay's log",
         "If this mailbox cannot take + addresses, use --plus-addresses off",
     ];
     for (number, (to, advice)) in recipients.iter().zip(advice).enumerate() {
@@ -145,15 +151,17 @@ fn judge(
 /// A mailbox, and where each of its folders ended before the test.
 struct Watch {
     connection: Connection,
-    ends: Vec<(String, u32)>,
+    ends: Vec<(Folder, u32)>,
 }
 
 impl Watch {
     async fn begin(url: &ServerUrl) -> Result<Self, imap::ImapError> {
         let mut connection = Connection::open(url, imap::POLL).await?;
         let mut ends = Vec::new();
-        for folder in connection.folders.clone() {
-            let end = connection.select(&folder).await?.next_uid;
+        for folder in
+            connection.folders().await?.into_iter().filter(|folder| folder.role.receives())
+        {
+            let end = connection.select(&folder.name).await?.next_uid;
             ends.push((folder, end));
         }
         Ok(Self { connection, ends })
@@ -165,13 +173,20 @@ impl Watch {
         passed: impl Fn(&str),
     ) -> Result<(), imap::ImapError> {
         for (folder, end) in &mut self.ends {
-            self.connection.select(folder).await?;
+            self.connection.select(&folder.name).await?;
             for uid in self.connection.uids_from(*end).await? {
                 *end = uid.saturating_add(1);
-                let raw = self.connection.fetch(uid).await?.unwrap_or_default();
+                let raw = match self.connection.fetch(uid).await {
+                    Ok(raw) => raw,
+                    Err(error) if self.connection.uids_from(uid).await?.contains(&uid) => {
+                        return Err(error);
+                    }
+                    // A running server has handled and deleted it meanwhile.
+                    Err(_) => continue,
+                };
                 if probes.receive(raw.into()).await.is_ok() {
-                    self.connection.delete(uid).await?;
-                    passed(&format!("found a test mail in {folder}, and deleted it"));
+                    self.connection.delete(&[uid], folder.role).await?;
+                    passed(&format!("found a test mail in {}, and deleted it", folder.name));
                 }
             }
         }

@@ -40,6 +40,11 @@ impl ServerUrl {
         }
     }
 
+    /// The folder that a mailbox's mail arrives in.
+    pub fn folder(&self) -> &str {
+        self.path.as_deref().unwrap_or("INBOX")
+    }
+
     /// No error repeats any of `text`, since a password may be anywhere in a mistyped URL.
     fn parse(text: &str, scheme: &str, [tls, starttls, plain]: [u16; 3]) -> Result<Self, String> {
         let shape = format!(

@@ -67,6 +67,9 @@ impl Location {
                     .create_if_missing(!reads)
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Full)
+                    // On macOS a plain fsync leaves the data in the drive's own cache.
+                    .pragma("fullfsync", "on")
+                    .pragma("checkpoint_fullfsync", "on")
                     // The log grows while a backup runs, and would otherwise stay that large.
                     .pragma("journal_size_limit", (64 << 20).to_string())
                     // Each commit empties a reader's cache, so a large one is only slower to fill.
@@ -80,7 +83,9 @@ impl Location {
                 ))
             }
             Self::Postgres(url) => {
-                let options = url.parse::<PgConnectOptions>()?.disable_statement_logging();
+                let options = (url.parse::<PgConnectOptions>()?.disable_statement_logging())
+                    // PgBouncer refuses a client that sets this, and we store no floats.
+                    .extra_float_digits(None);
                 // A pool would retry in silence and then report only that it timed out.
                 patiently(async { Ok(options.connect().await?.close().await?) }).await?;
                 let pool = match access {
@@ -142,4 +147,19 @@ fn pool<DB: sqlx::Database>(connections: u32) -> PoolOptions<DB> {
                 Ok(true)
             })
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only macOS acts on these, so elsewhere no system call shows them.
+    #[tokio::test]
+    async fn sqlite_syncs_through_the_drives_cache() {
+        let folder = tempfile::tempdir().unwrap();
+        let pool = Location::Sqlite(folder.path().join("db")).connect(Access::Serve).await.unwrap();
+        for pragma in ["PRAGMA fullfsync", "PRAGMA checkpoint_fullfsync"] {
+            assert_eq!(fetch::<(i64,)>(&pool, pragma, args![]).await.unwrap(), [(1,)], "{pragma}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod api;
 mod client_address;
+pub mod inbound;
 pub mod mail;
 pub mod mailbox;
 pub mod pages;

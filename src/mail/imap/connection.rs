@@ -1,102 +1,118 @@
-//! The few things that we ask of an IMAP server, each with a time limit.
+//! The few things that we ask of an IMAP server.
 
-use std::{fmt::Display, time::Duration};
+use std::time::Duration;
 
-use async_imap::{
-    Client, Session,
-    types::{NameAttribute, UnsolicitedResponse},
-};
-use futures_util::TryStreamExt;
+use async_imap::imap_proto::{AttributeValue, Capability, MailboxDatum, Response, ResponseCode};
 use jiff::Timestamp;
-use tokio::{net::TcpStream, time::timeout};
 
-use crate::mail::{
-    MAX_MAIL_BYTES, Security, ServerUrl,
-    tls::{self, Stream},
+use super::{
+    folders::{Folder, Role},
+    session::{ImapError, ImapSession},
 };
+use crate::mail::{MAX_MAIL_BYTES, ServerUrl};
 
-/// What servers that do not mark their junk folder call it.
-const JUNK: [&str; 6] = ["junk", "spam", "bulk", "bulk mail", "junk e-mail", "junk email"];
-
-/// Which step failed, and what the server or the network said.
-#[derive(Debug, thiserror::Error)]
-#[error("the mailbox {0}")]
-pub struct ImapError(String);
+/// A mail is fetched in pieces, so that a large one has the time that it needs.
+const PIECE: usize = 1024 * 1024;
+const MAX_HEAD: usize = 16 * 1024;
 
 pub struct Connection {
-    session: Session<Stream>,
+    session: ImapSession,
+    url: ServerUrl,
     patience: Duration,
-    can_idle: bool,
-    can_expunge_one: bool,
-    /// The junk folders and then the inbox, which is left selected for waiting on.
-    pub folders: Vec<String>,
+    /// In upper case.
+    capabilities: Vec<String>,
+    trash: Option<String>,
 }
 
 /// A folder as it was when selected.
+#[derive(Clone, Copy)]
 pub struct Selected {
     pub validity: u32,
     pub next_uid: u32,
 }
 
-async fn step<T, E: Display>(
-    patience: Duration,
-    failure: &str,
-    doing: impl Future<Output = Result<T, E>>,
-) -> Result<T, ImapError> {
-    match timeout(patience, doing).await {
-        Ok(result) => result.map_err(|error| ImapError(format!("{failure}: {error}"))),
-        Err(_) => Err(ImapError(format!("{failure}: it stopped answering"))),
-    }
+/// What `FETCH` tells of one mail.
+#[derive(Default)]
+pub struct Fetched {
+    pub uid: u32,
+    pub bytes: Vec<u8>,
+    /// Gmail's, without the backslash of its own.
+    pub labels: Vec<String>,
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 impl Connection {
     pub async fn open(url: &ServerUrl, patience: Duration) -> Result<Self, ImapError> {
-        let unreachable = format!("at {url} could not be reached");
-        let no_tls = format!("at {url} could not set up TLS");
-        let socket =
-            step(patience, &unreachable, TcpStream::connect((&*url.host, url.port))).await?;
-        let _ = socket.set_nodelay(true);
-        let mut stream: Stream = Box::new(socket);
-        if url.security == Security::Tls {
-            stream = step(patience, &no_tls, tls::connect(&url.host, stream)).await?;
-        }
-        let mut client = Client::new(stream);
-        step(patience, &unreachable, client.read_response()).await?;
-        if url.security == Security::StartTls {
-            step(patience, &no_tls, client.run_command_and_check_ok("STARTTLS", None)).await?;
-            let stream =
-                step(patience, &no_tls, tls::connect(&url.host, client.into_inner())).await?;
-            client = Client::new(stream);
-        }
-        let (user, password) = url.login.clone().unwrap_or_default();
-        let login = async { client.login(user, password).await.map_err(|(error, _)| error) };
-        let mut session = step(patience, "refused the user and password", login).await?;
+        let (mut session, mut capabilities) = (ImapSession::open(url, patience).await?, Vec::new());
+        let hear = |response: &Response| {
+            let Response::Capabilities(all) = response else { return };
+            capabilities.extend(all.iter().filter_map(|capability| match capability {
+                Capability::Atom(name) => Some(name.to_uppercase()),
+                _ => None,
+            }));
+        };
+        session.run("CAPABILITY", "did not say what it can do", hear).await?;
+        Ok(Self { session, url: url.clone(), patience, capabilities, trash: None })
+    }
 
-        let capabilities =
-            step(patience, "did not say what it can do", session.capabilities()).await?;
-        let listing = async { session.list(None, Some("*")).await?.try_collect::<Vec<_>>().await };
-        let names = step(patience, "did not list its folders", listing).await?;
-        let junk = names.iter().filter(|name| {
-            let leaf = name.name().rsplit(['/', '.']).next().unwrap_or_default().to_lowercase();
-            let is = |attribute| name.attributes().contains(&attribute);
-            (is(NameAttribute::Junk) || JUNK.contains(&&*leaf)) && !is(NameAttribute::NoSelect)
-        });
-        let inbox = url.path.clone().unwrap_or_else(|| "INBOX".into());
-        let mut folders: Vec<String> = junk.map(|name| name.name().into()).collect();
-        folders.retain(|folder| *folder != inbox);
+    pub fn is_broken(&self) -> bool {
+        self.session.is_broken
+    }
+
+    /// Connects again if the connection is broken, and goes back to the folder that was selected.
+    pub async fn mend(&mut self, folder: &str, was: Selected) -> Result<(), ImapError> {
+        if self.is_broken() {
+            self.session = ImapSession::open(&self.url, self.patience).await?;
+            if self.select(folder).await?.validity != was.validity {
+                return Err(ImapError(format!("numbered its folder {folder} anew")));
+            }
+        }
+        Ok(())
+    }
+
+    fn can(&self, capability: &str) -> bool {
+        self.capabilities.iter().any(|name| name == capability)
+    }
+
+    fn is_gmail(&self) -> bool {
+        self.can("X-GM-EXT-1")
+    }
+
+    /// The inbox, and the other folders that have a role, in the order of their roles.
+    pub async fn folders(&mut self) -> Result<Vec<Folder>, ImapError> {
+        let (mut folders, is_gmail) = (Vec::new(), self.is_gmail());
+        let hear = |response: &Response| {
+            let Response::MailboxData(MailboxDatum::List(listed)) = response else { return };
+            let role = Role::of(&listed.name, &listed.name_attributes, is_gmail);
+            folders.extend(role.map(|role| Folder { name: listed.name.to_string(), role }));
+        };
+        self.session.run("LIST \"\" *", "did not list its folders", hear).await?;
+        let trash = folders.iter().find(|folder| folder.role == Role::Trash);
+        self.trash = trash.map(|folder| folder.name.clone());
+        let inbox = Folder { name: self.url.folder().into(), role: Role::Inbox };
+        folders.retain(|folder| folder.name != inbox.name);
         folders.push(inbox);
-        let (can_idle, can_expunge_one) =
-            (capabilities.has_str("IDLE"), capabilities.has_str("UIDPLUS"));
-        Ok(Self { session, patience, can_idle, can_expunge_one, folders })
+        folders.sort_by_key(|folder| folder.role);
+        Ok(folders)
     }
 
     pub async fn select(&mut self, folder: &str) -> Result<Selected, ImapError> {
         let failure = format!("could not open its folder {folder}");
-        let selected = step(self.patience, &failure, self.session.select(folder)).await?;
-        while self.session.unsolicited_responses.try_recv().is_ok() {}
-        let validity =
-            selected.uid_validity.ok_or(ImapError(format!("{failure}: no UIDVALIDITY")))?;
-        let next_uid = match selected.uid_next {
+        let (mut validity, mut next_uid) = (None, None);
+        let hear = |response: &Response| {
+            let Response::Data { outcome, .. } = response else { return };
+            match outcome.code {
+                Some(ResponseCode::UidValidity(number)) => validity = Some(number),
+                Some(ResponseCode::UidNext(uid)) => next_uid = Some(uid),
+                _ => {}
+            }
+        };
+        self.session.run(&format!("SELECT {}", quoted(folder)), &failure, hear).await?;
+        let validity = validity.ok_or(ImapError(format!("{failure}: no UIDVALIDITY")))?;
+        let next_uid = match next_uid {
             Some(next_uid) => next_uid,
             None => self.search("ALL").await?.last().map_or(1, |last| last.saturating_add(1)),
         };
@@ -118,57 +134,105 @@ impl Connection {
     }
 
     async fn search(&mut self, query: &str) -> Result<Vec<u32>, ImapError> {
-        let searching = async {
-            let uids = self.session.uid_search(query).await?;
-            // The library reads a connection that closed as a search that found nothing.
-            self.session.noop().await.map(|()| uids)
+        let mut uids = Vec::new();
+        let hear = |response: &Response| {
+            if let Response::MailboxData(MailboxDatum::Search(found)) = response {
+                uids.extend(found);
+            }
         };
-        let mut uids =
-            Vec::from_iter(step(self.patience, "could not be searched", searching).await?);
+        self.session.run(&format!("UID SEARCH {query}"), "could not be searched", hear).await?;
         uids.sort_unstable();
         Ok(uids)
     }
 
     /// A mail, or as much of it as we take, without marking it as seen.
-    pub async fn fetch(&mut self, uid: u32) -> Result<Option<Vec<u8>>, ImapError> {
-        let fetching = async {
-            let query = format!("BODY.PEEK[]<0.{MAX_MAIL_BYTES}>");
-            self.session.uid_fetch(uid.to_string(), query).await?.try_collect::<Vec<_>>().await
-        };
-        let fetched = step(10 * self.patience, "did not hand over a mail", fetching).await?;
-        Ok(fetched.iter().find_map(|fetch| fetch.body()).map(Vec::from))
-    }
-
-    /// Without UIDPLUS the mail is only flagged, since to expunge it would take with it whatever
-    /// else the mailbox's owner has flagged.
-    pub async fn delete(&mut self, uid: u32) -> Result<(), ImapError> {
-        let deleting = async {
-            let flag = format!("UID STORE {uid} +FLAGS.SILENT (\\Deleted)");
-            self.session.run_command_and_check_ok(flag).await?;
-            match self.can_expunge_one {
-                true => self.session.run_command_and_check_ok(format!("UID EXPUNGE {uid}")).await,
-                false => Ok(()),
+    pub async fn fetch(&mut self, uid: u32) -> Result<Vec<u8>, ImapError> {
+        let mut raw = Vec::new();
+        while raw.len() < MAX_MAIL_BYTES {
+            let query = format!("{uid} BODY.PEEK[]<{}.{PIECE}>", raw.len());
+            let piece = self.fetch_all(&query).await?.pop().map(|fetched| fetched.bytes);
+            // Some servers answer with no bytes for a mail that they cannot read.
+            let piece = (piece.filter(|piece| !piece.is_empty() || !raw.is_empty()))
+                .ok_or(ImapError("answered without the mail that was asked for".into()))?;
+            raw.extend(&piece);
+            if piece.len() != PIECE {
+                break;
             }
-        };
-        step(self.patience, "did not delete a mail", deleting).await
+        }
+        Ok(raw)
     }
 
-    /// Returns when the selected folder may have changed, and after `poll` in any case.
-    pub async fn wait(mut self, poll: Duration) -> Result<Self, ImapError> {
-        let mut news = std::iter::from_fn(|| self.session.unsolicited_responses.try_recv().ok());
-        if news.any(|response| matches!(response, UnsolicitedResponse::Exists(_))) {
-            return Ok(self);
+    /// These header fields of the mails from `first` to `last`.
+    pub async fn heads(
+        &mut self,
+        (first, last): (u32, u32),
+        fields: &str,
+    ) -> Result<Vec<Fetched>, ImapError> {
+        let labels = if self.is_gmail() { "X-GM-LABELS " } else { "" };
+        let items = format!("UID {labels}BODY.PEEK[HEADER.FIELDS ({fields})]<0.{MAX_HEAD}>");
+        self.fetch_all(&format!("{first}:{last} ({items})")).await
+    }
+
+    /// It leaves out the responses that have no bytes of a mail, which tell only of new flags.
+    async fn fetch_all(&mut self, query: &str) -> Result<Vec<Fetched>, ImapError> {
+        let mut mails = Vec::new();
+        let hear = |response: &Response| {
+            let Response::Fetch(_, attributes) = response else { return };
+            let (mut mail, mut has_bytes) = (Fetched::default(), false);
+            for attribute in attributes {
+                match attribute {
+                    AttributeValue::Uid(uid) => mail.uid = *uid,
+                    AttributeValue::BodySection { data: Some(bytes), .. } => {
+                        (mail.bytes, has_bytes) = (bytes.to_vec(), true);
+                    }
+                    AttributeValue::GmailLabels(labels) => {
+                        let plain = labels.iter().map(|label| label.trim_start_matches('\\'));
+                        mail.labels = plain.map(Into::into).collect();
+                    }
+                    _ => {}
+                }
+            }
+            mails.extend(has_bytes.then_some(mail));
+        };
+        self.session.run(&format!("UID FETCH {query}"), "did not hand over a mail", hear).await?;
+        Ok(mails)
+    }
+
+    /// Deletes mails of the selected folder, which has this `role`.
+    ///
+    /// Gmail only takes a label off a mail that is expunged, unless it is in the trash. So there the
+    /// mails go to the trash first. Without UIDPLUS they are only flagged, since to expunge them
+    /// would take with them whatever else the mailbox's owner has flagged.
+    pub async fn delete(&mut self, uids: &[u32], role: Role) -> Result<(), ImapError> {
+        let failure = "did not delete a mail";
+        let set = uids.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
+        if let Some(trash) = self.trash.as_ref().filter(|_| self.is_gmail() && role != Role::Trash)
+        {
+            let command = format!("UID MOVE {set} {}", quoted(trash));
+            return self.session.run(&command, failure, |_| {}).await;
         }
-        if !self.can_idle {
-            tokio::time::sleep(poll).await;
-            return Ok(self);
+        let flag = format!("UID STORE {set} +FLAGS.SILENT (\\Deleted)");
+        self.session.run(&flag, failure, |_| {}).await?;
+        if self.can("UIDPLUS") {
+            self.session.run(&format!("UID EXPUNGE {set}"), failure, |_| {}).await?;
         }
-        let failure = "dropped the connection";
-        let mut idle = self.session.idle();
-        step(self.patience, failure, idle.init()).await?;
-        let (waiting, _interrupt) = idle.wait();
-        let _ = timeout(poll, waiting).await;
-        self.session = step(self.patience, failure, idle.done()).await?;
+        Ok(())
+    }
+
+    /// Puts a mail in a folder, marked as seen.
+    pub async fn append(&mut self, folder: &str, mail: &str) -> Result<(), ImapError> {
+        let command = format!("APPEND {} (\\Seen) {{{}}}\r\n{mail}", quoted(folder), mail.len());
+        self.session.run(&command, "did not take a test mail", |_| {}).await
+    }
+
+    /// Returns when the inbox may have a mail from `next_uid` on, and after `longest` in any case.
+    pub async fn wait(mut self, next_uid: u32, longest: Duration) -> Result<Self, ImapError> {
+        let inbox = self.url.folder().to_owned();
+        if !self.can("IDLE") {
+            tokio::time::sleep(longest).await;
+        } else if self.select(&inbox).await?.next_uid == next_uid {
+            self.session = self.session.idle(longest).await?;
+        }
         Ok(self)
     }
 }

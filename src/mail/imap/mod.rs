@@ -1,13 +1,20 @@
 //! Reads the moderator's mail from an IMAP mailbox, which a person may be reading too.
 
+mod arrivals;
 mod connection;
+mod copies;
+mod folders;
+mod session;
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
-pub use connection::{Connection, ImapError};
+pub use connection::Connection;
+pub use folders::{Folder, Role};
+use jiff::Timestamp;
+pub use session::ImapError;
 use tokio_util::sync::CancellationToken;
 
-use super::{Fate, Inbox, Post, ServerUrl, TryLater};
+use super::{Post, ServerUrl};
 use crate::{
     moderator,
     store::{Bookmark, Fact, StoreError},
@@ -15,9 +22,6 @@ use crate::{
 
 /// How often every folder is read whatever IDLE says, and how long the server may take to answer.
 pub const POLL: Duration = Duration::from_secs(30);
-
-/// After this many rounds a mail that always fails is left in the mailbox and passed over.
-const MAX_ATTEMPTS: u32 = 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -44,13 +48,17 @@ pub struct Reader {
     post: Arc<Post>,
     url: ServerUrl,
     poll: Duration,
+    /// It is kept only after a round that caught up, since a fault may last as long as its session.
     connection: Option<Connection>,
-    attempts: HashMap<(String, u32), u32>,
+    /// The inbox's next UID when it was last read.
+    inbox_end: u32,
+    /// The mails that were handled in this round, whose copies may be in the trash.
+    handled: HashSet<copies::Identity>,
 }
 
 impl Reader {
     pub fn new(post: Arc<Post>, url: ServerUrl, poll: Duration) -> Self {
-        Self { post, url, poll, connection: None, attempts: HashMap::new() }
+        Self { post, url, poll, connection: None, inbox_end: 0, handled: HashSet::new() }
     }
 
     /// Reads until `stop`, connecting again after any fault.
@@ -62,98 +70,87 @@ impl Reader {
                     tracing::error!(%error, "cannot read the mailbox; trying again");
                 }
                 tokio::time::sleep(pause).await;
-                pause = (2 * pause).min(2 * self.poll);
+                pause = (2 * pause).min(self.poll);
             }
         };
         stop.run_until_cancelled(reading).await;
     }
 
-    /// Reads for as long as this node has the lease and the connection holds.
+    /// Reads each mail as it comes, for as long as this node has the lease and nothing fails.
     async fn watch(&mut self, pause: &mut Duration) -> Result<(), Error> {
-        loop {
-            let round = self.round().await?;
-            let Some(connection) = self.connection.take() else { return Ok(()) };
-            *pause = self.poll / 32;
-            let longest = if round == Round::CaughtUp { self.poll } else { self.poll / 8 };
-            self.connection = Some(connection.wait(longest).await?);
+        if self.round().await? == Round::CaughtUp {
+            tracing::info!(server = %self.url, "reading the mailbox");
         }
+        while let Some(connection) = self.connection.take() {
+            *pause = self.poll / 32;
+            self.connection = Some(connection.wait(self.inbox_end, self.poll).await?);
+            self.round().await?;
+        }
+        Ok(())
     }
 
     /// Takes the lease, connects if need be, and reads every folder once. If that leaves no mail
     /// to try again, it notes the time as [`Fact::MailboxReadAt`].
     pub async fn round(&mut self) -> Result<Round, Error> {
-        let kept = self.connection.take();
-        if !self.lease().await? {
+        let (kept, moderator) = (self.connection.take(), self.post.moderator.clone());
+        let began = moderator.now();
+        if !moderator.store().lease_mailbox(began, began + 3 * self.poll).await? {
             return Ok(Round::NotOurs);
         }
+        let inbox = self.place(self.url.folder());
+        let is_first = moderator.store().bookmark(&inbox).await?.is_none();
+        let round = self.visit_folders(kept, began, is_first).await;
+        if is_first && moderator.store().bookmark(&inbox).await?.is_none() {
+            // We could not see where the inbox ends. Replies may come before we can, so it will be
+            // read from this time on, as a folder is whose UIDVALIDITY has changed. None is 0.
+            let mark = Bookmark { validity: 0, next_uid: 0, read_at: began };
+            moderator.write(|work| work.change.set_bookmark(&inbox, mark)).await?;
+        }
+        round
+    }
+
+    async fn visit_folders(
+        &mut self,
+        kept: Option<Connection>,
+        began: Timestamp,
+        is_first: bool,
+    ) -> Result<Round, Error> {
         let mut connection = match kept {
             Some(connection) => connection,
-            None => {
-                let connection = Connection::open(&self.url, self.poll).await?;
-                tracing::info!(server = %self.url, "reading the mailbox");
-                connection
-            }
+            None => Connection::open(&self.url, self.poll).await?,
         };
-        let (began, mut caught_up) = (self.post.moderator.now(), true);
-        for folder in connection.folders.clone() {
-            caught_up &= self.read(&mut connection, &folder).await?;
+        let folders = connection.folders().await?;
+        self.handled.clear();
+        let mut caught_up = true;
+        for folder in folders.iter().filter(|folder| folder.role.receives()) {
+            match self.read(&mut connection, folder, is_first).await {
+                Ok(is_read) => caught_up &= is_read,
+                Err(Error::Imap(error)) if !connection.is_broken() => {
+                    tracing::error!(%error, "cannot read a folder of the mailbox; trying again");
+                    caught_up = false;
+                }
+                Err(error) => return Err(error),
+            }
         }
         if caught_up {
-            self.attempts.clear();
-            self.post
-                .moderator
-                .write(|work| work.change.set_time(Fact::MailboxReadAt, began))
-                .await?;
+            let moderator = &self.post.moderator;
+            moderator.write(|work| work.change.set_time(Fact::MailboxReadAt, began)).await?;
         }
-        self.connection = Some(connection);
+        for folder in folders.iter().filter(|folder| !folder.role.receives()) {
+            if let Err(error) = self.remove_copies(&mut connection, folder).await {
+                tracing::error!(%error, "cannot remove copies of our mail; trying again");
+            }
+            if connection.is_broken() {
+                break;
+            }
+        }
+        self.connection = Some(connection).filter(|kept| caught_up && !kept.is_broken());
         Ok(if caught_up { Round::CaughtUp } else { Round::Behind })
     }
 
-    /// Takes or renews the right to read the mailbox, which one node has at a time.
-    async fn lease(&self) -> Result<bool, StoreError> {
-        let now = self.post.moderator.now();
-        self.post.moderator.store().lease_mailbox(now, now + 3 * self.poll).await
-    }
-
-    /// Handles a folder's new mail, and says whether none is left to try again.
-    async fn read(&mut self, connection: &mut Connection, folder: &str) -> Result<bool, Error> {
-        let moderator = self.post.moderator.clone();
-        let began = moderator.now();
+    /// What the store calls a folder.
+    fn place(&self, folder: &str) -> String {
         let user = self.url.login.as_ref().map_or("", |(user, _)| user);
-        let place = format!("{user} {} {folder}", self.url.host);
-        let selected = connection.select(folder).await?;
-        let saved = moderator.store().bookmark(&place).await?;
-        let first = match saved {
-            Some(mark) if mark.validity == selected.validity => Some(mark.next_uid),
-            Some(mark) => connection.first_since(mark.read_at).await?,
-            None => None,
-        };
-        let first = first.unwrap_or(selected.next_uid);
-        let (mut next_uid, mut caught_up) = (first, true);
-        for uid in connection.uids_from(first).await? {
-            let fate = match connection.fetch(uid).await? {
-                Some(raw) => self.post.receive(raw.into()).await,
-                None => Err(TryLater("the mailbox did not hand it over".into())),
-            };
-            match fate {
-                Ok(Fate::Handled) => connection.delete(uid).await?,
-                Ok(Fate::Kept) => {}
-                Err(error) => {
-                    tracing::error!(%error, folder, uid, "could not handle a mail");
-                    // A store that is down fails this too, so its outage uses up no attempts.
-                    self.lease().await?;
-                    let attempts = self.attempts.entry((folder.into(), uid)).or_default();
-                    *attempts += 1;
-                    caught_up &= *attempts >= MAX_ATTEMPTS;
-                }
-            }
-            if caught_up {
-                next_uid = uid.saturating_add(1);
-            }
-        }
-        let read_at = saved.filter(|_| !caught_up).map_or(began, |mark| mark.read_at);
-        let mark = Bookmark { validity: selected.validity, next_uid, read_at };
-        moderator.write(|work| work.change.set_bookmark(&place, mark)).await?;
-        Ok(caught_up)
+        format!("{user} {} {folder}", self.url.host)
     }
 }

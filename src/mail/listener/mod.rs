@@ -1,25 +1,27 @@
 //! Takes mail for the moderator by SMTP or LMTP, whichever the client greets it with.
 
+mod command;
+mod places;
 mod session;
 mod wire;
 
-use std::{collections::HashMap, net::IpAddr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use parking_lot::Mutex;
-use tokio::{net::TcpListener, sync::Semaphore};
+use places::Places;
+use tokio::net::TcpListener;
 use tokio_rustls::TlsAcceptor;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::{Inbox, MAX_MAIL_BYTES};
+use super::{Inbox, MAX_MAIL_BYTES, memory::MailMemory};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub mail_bytes: usize,
-    /// For all the mails being received at once.
-    pub memory_bytes: usize,
     pub connections: usize,
     /// From one address, unless that is this machine.
     pub connections_per_peer: usize,
+    /// For a client to keep its connection while all are taken and another client wants one.
+    pub when_full: Duration,
     /// For a client to send its next line.
     pub idle: Duration,
     /// For a client to send a whole mail.
@@ -30,9 +32,9 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             mail_bytes: MAX_MAIL_BYTES,
-            memory_bytes: 4 * MAX_MAIL_BYTES,
             connections: 256,
             connections_per_peer: 32,
+            when_full: Duration::from_secs(10),
             idle: Duration::from_secs(120),
             per_mail: Duration::from_secs(600),
         }
@@ -45,69 +47,46 @@ pub struct Listener<I> {
     name: String,
     tls: Option<TlsAcceptor>,
     limits: Limits,
-    /// One permit for each byte of [`Limits::memory_bytes`].
-    memory: Semaphore,
-    peers: Mutex<HashMap<IpAddr, usize>>,
+    memory: MailMemory,
 }
 
 impl<I: Inbox> Listener<I> {
     pub fn new(inbox: Arc<I>, name: &str, tls: Option<TlsAcceptor>, limits: Limits) -> Self {
-        let memory = Semaphore::new(limits.memory_bytes);
-        Self { inbox, name: name.into(), tls, limits, memory, peers: Mutex::default() }
+        Self { inbox, name: name.into(), tls, limits, memory: MailMemory::default() }
+    }
+
+    /// Has it hold mail in memory that another way in uses too.
+    pub fn sharing(self, memory: MailMemory) -> Self {
+        Self { memory, ..self }
     }
 
     /// Serves until `stop`, and then lets the mails that are being handled finish.
     pub async fn serve(self, socket: TcpListener, stop: CancellationToken) {
         let listener = Arc::new(self);
-        let sessions = TaskTracker::new();
+        let (sessions, mut places) = (TaskTracker::new(), Places::default());
         while let Some(accepted) = stop.run_until_cancelled(socket.accept()).await {
             let Ok((stream, peer)) = accepted else {
                 // Most likely out of file descriptors, which closing connections will give back.
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 continue;
             };
-            let Some(place) = listener.admit(peer.ip()) else {
+            let end = stop.child_token();
+            if !places.admit(peer.ip(), &end, &listener.limits) {
                 let busy = b"421 4.3.2 Too many connections; try again later\r\n";
                 let _ =
                     stream.into_std().map(|mut stream| std::io::Write::write(&mut stream, busy));
                 continue;
-            };
+            }
             let _ = stream.set_nodelay(true);
-            let stop = stop.clone();
+            let listener = listener.clone();
             sessions.spawn(async move {
-                if let Err(error) = session::run(&place.listener, Box::new(stream), stop).await {
+                let _gives_up_its_place = end.clone().drop_guard();
+                if let Err(error) = session::run(&listener, Box::new(stream), end).await {
                     tracing::debug!(%error, "a mail client's connection ended early");
                 }
             });
         }
         sessions.close();
         sessions.wait().await;
-    }
-
-    fn admit(self: &Arc<Self>, peer: IpAddr) -> Option<Place<I>> {
-        let mut peers = self.peers.lock();
-        let from_peer = peers.get(&peer).copied().unwrap_or(0);
-        if peers.values().sum::<usize>() >= self.limits.connections
-            || from_peer >= self.limits.connections_per_peer && !peer.is_loopback()
-        {
-            return None;
-        }
-        peers.insert(peer, from_peer + 1);
-        Some(Place { listener: self.clone(), peer })
-    }
-}
-
-/// One of the connections that the limits allow.
-struct Place<I> {
-    listener: Arc<Listener<I>>,
-    peer: IpAddr,
-}
-
-impl<I> Drop for Place<I> {
-    fn drop(&mut self) {
-        let mut peers = self.listener.peers.lock();
-        if let Some(open @ 2..) = peers.remove(&self.peer) {
-            peers.insert(self.peer, open - 1);
-        }
     }
 }

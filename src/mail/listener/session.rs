@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Listener,
+    Listener, command,
     wire::{Data, Wire},
 };
 use crate::mail::{Delivery, Inbox, tls::Stream};
@@ -45,13 +45,13 @@ pub async fn run<I: Inbox>(
             Some(Err(error)) if error.kind() != ErrorKind::TimedOut => return Err(error),
             _ => break,
         }
-        match (Request::parse(&mut line.iter()).map(Request::into_owned), &listener.tls) {
-            (Ok(Request::Quit), _) => return session.wire.reply("221 2.0.0 Goodbye").await,
-            (Ok(Request::StartTls), Some(acceptor)) if !session.is_encrypted => {
+        match (command::parse(&line), &listener.tls) {
+            (Some(Request::Quit), _) => return session.wire.reply("221 2.0.0 Goodbye").await,
+            (Some(Request::StartTls), Some(acceptor)) if !session.is_encrypted => {
                 session.wire.reply("220 2.0.0 Ready for TLS").await?;
                 session = Session::new(listener, session.wire.start_tls(acceptor).await?, true);
             }
-            (Ok(Request::Data), _) => {
+            (Some(Request::Data), _) => {
                 match session.envelope.take_if(|mail| !mail.recipients.is_empty()) {
                     Some(envelope) => {
                         session.data(envelope, &stop).await?;
@@ -60,11 +60,11 @@ pub async fn run<I: Inbox>(
                     None => session.wire.reply("503 5.5.1 Give a recipient first").await?,
                 }
             }
-            (Ok(request), _) => {
+            (Some(request), _) => {
                 let reply = session.answer(request);
                 session.wire.reply(&reply).await?;
             }
-            (Err(_), _) => session.wire.reply("500 5.5.2 That command was not understood").await?,
+            (None, _) => session.wire.reply("500 5.5.2 That command was not understood").await?,
         }
     }
     session.wire.reply(CLOSING).await
@@ -137,13 +137,16 @@ impl<'a, I: Inbox> Session<'a, I> {
         let reply = match data {
             Data::TooLarge => TOO_LARGE,
             Data::NoMemory => "452 4.3.1 Too much mail at once; try again later",
-            Data::Whole(raw, _share) => match inbox.receive(Delivery { raw, ..envelope }).await {
-                Ok(_) => OK,
-                Err(error) => {
-                    tracing::error!(%error, "could not handle a mail, and asked for it again");
-                    "451 4.3.0 The moderator cannot take that now; try again later"
+            Data::Whole(buffer) => {
+                let (raw, _share) = buffer.finish();
+                match inbox.receive(Delivery { raw, ..envelope }).await {
+                    Ok(_) => OK,
+                    Err(error) => {
+                        tracing::error!(%error, "could not handle a mail, and asked for it again");
+                        "451 4.3.0 The moderator cannot take that now; try again later"
+                    }
                 }
-            },
+            }
         };
         self.wire.reply(&vec![reply; replies].join("\r\n")).await
     }

@@ -4,12 +4,14 @@ use std::{io, time::Duration};
 
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    sync::{Semaphore, SemaphorePermit},
     time::timeout,
 };
 use tokio_rustls::TlsAcceptor;
 
-use crate::mail::tls::Stream;
+use crate::mail::{
+    memory::{Buffer, MailMemory},
+    tls::Stream,
+};
 
 /// The longest command. The lines of a mail may be any length, and are read this much at a time.
 const MAX_LINE: u64 = 4096;
@@ -19,9 +21,8 @@ pub struct Wire {
     idle: Duration,
 }
 
-pub enum Data<'a> {
-    /// The mail, and its share of the listener's memory.
-    Whole(Vec<u8>, SemaphorePermit<'a>),
+pub enum Data {
+    Whole(Buffer),
     TooLarge,
     NoMemory,
 }
@@ -51,11 +52,8 @@ impl Wire {
 
     /// Reads a mail up to its closing dot. One that cannot be kept is read on for as long again,
     /// because a client that is cut off takes that for a passing fault and tries for days.
-    pub async fn data<'a>(&mut self, limit: usize, memory: &'a Semaphore) -> io::Result<Data<'a>> {
-        let mut data = match memory.try_acquire_many(0) {
-            Ok(share) => Data::Whole(Vec::new(), share),
-            Err(_) => Data::NoMemory,
-        };
+    pub async fn data(&mut self, limit: usize, memory: &MailMemory) -> io::Result<Data> {
+        let mut data = Data::Whole(memory.buffer(limit));
         let (mut line, mut size) = (Vec::new(), 0);
         // Only CR LF starts a line. To take a bare line feed would let one mail smuggle another.
         let mut ending = *b"\r\n";
@@ -72,14 +70,10 @@ impl Wire {
                 return Err(io::ErrorKind::FileTooLarge.into());
             } else if size > limit {
                 data = Data::TooLarge;
-            } else if let Data::Whole(mail, share) = &mut data {
-                match memory.try_acquire_many(text.len() as u32) {
-                    Ok(more) => {
-                        share.merge(more);
-                        mail.extend_from_slice(text);
-                    }
-                    Err(_) => data = Data::NoMemory,
-                }
+            } else if let Data::Whole(mail) = &mut data
+                && mail.push(text).is_err()
+            {
+                data = Data::NoMemory;
             }
         }
     }

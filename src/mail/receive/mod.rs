@@ -4,6 +4,7 @@ mod confirm;
 mod machines;
 mod proof;
 mod readers;
+mod recognise;
 mod run;
 mod set_aside;
 mod unproved;

@@ -31,8 +31,12 @@ impl Draft {
         let mut message = automatic(own, to.as_str().parse()?, in_reply_to.is_some())
             .subject(&page.subject)
             .message_id(Some(format!("<{token}.{serial:x}@{domain}>")))
-            .raw_header(header("List-Unsubscribe", format!("<{}>", page.unsubscribe)))
-            .raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
+            .raw_header(header("List-Unsubscribe", format!("<{}>", page.unsubscribe)));
+        // RFC 8058 allows it only with an https link.
+        if page.unsubscribe.starts_with("https:") {
+            message =
+                message.raw_header(header("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
+        }
         if let Some(reply_to) = own.tagged(token) {
             message = message.reply_to(reply_to);
         }

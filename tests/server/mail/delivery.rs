@@ -58,7 +58,6 @@ async fn each_game_is_one_thread_with_the_headers_that_keep_machines_quiet() {
         assert!(mail.header("Auto-Submitted").starts_with("auto-"));
         assert_eq!(mail.header("X-Auto-Response-Suppress"), "All");
         assert_eq!(mail.header("List-Unsubscribe"), format!("<{}>", mail.link("/unsubscribe/")));
-        assert_eq!(mail.header("List-Unsubscribe-Post"), "List-Unsubscribe=One-Click");
         assert!(mail.raw.is_ascii() && mail.raw.lines().all(|line| line.len() < 999));
         assert_eq!(
             mail.html().matches(" src=").count(),

@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use sealpost::mail::listener::{Limits, Listener};
+use sealpost::mail::{
+    listener::{Limits, Listener},
+    memory::{LARGE_POOL, MailMemory},
+};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -10,15 +13,15 @@ use tokio::{
 
 use super::office::{Draft, Office, TestRelay, listen};
 
-struct Talk(BufReader<TcpStream>);
+pub struct Talk(BufReader<TcpStream>);
 
 impl Talk {
-    async fn with(address: &str) -> Self {
+    pub async fn with(address: &str) -> Self {
         Self(BufReader::new(TcpStream::connect(address).await.unwrap()))
     }
 
     /// Sends `text`, and expects replies with these codes.
-    async fn says(&mut self, text: &str, codes: &str) {
+    pub async fn says(&mut self, text: &str, codes: &str) {
         self.0.write_all(text.replace('|', "\r\n").as_bytes()).await.unwrap();
         for code in codes.split(' ') {
             let mut line = String::new();
@@ -104,13 +107,12 @@ async fn only_a_dot_between_whole_line_ends_closes_a_mail() {
 
 #[tokio::test]
 async fn past_each_limit_it_refuses() {
-    let limits =
-        Limits { mail_bytes: 1000, memory_bytes: 800, connections: 1, ..Limits::default() };
+    let limits = Limits { mail_bytes: 1000, connections: 1, ..Limits::default() };
     let (address, relay) = limited(limits).await;
     let mut talk = Talk::with(&address).await;
     talk.says("EHLO test|MAIL FROM:<a@example.org> SIZE=1001|", "220 250 552").await;
     Talk::with(&address).await.says("", "421").await;
-    for (size, code) in [(1100, "552"), (900, "452"), (700, "250"), (700, "250")] {
+    for (size, code) in [(1100, "552"), (700, "250"), (700, "250")] {
         talk.says(&format!("{ENVELOPE}{}|.|", "x".repeat(size)), &format!("250 250 354 {code}"))
             .await;
     }
@@ -119,4 +121,36 @@ async fn past_each_limit_it_refuses() {
 
     let (address, _) = limited(Limits { idle: Duration::from_millis(20), ..limits }).await;
     Talk::with(&address).await.says("", "220 421").await;
+}
+
+#[tokio::test]
+async fn a_slow_client_makes_way_when_every_connection_is_taken() {
+    let limits = Limits { connections: 2, when_full: Duration::ZERO, ..Limits::default() };
+    let (address, relay) = limited(limits).await;
+    let (mut oldest, mut other) = (Talk::with(&address).await, Talk::with(&address).await);
+    oldest.says(&format!("EHLO test|{ENVELOPE}Subject: slow|"), "220 250 250 250 354").await;
+    other.says("", "220").await;
+    let mut newcomer = Talk::with(&address).await;
+    newcomer.says(&format!("EHLO test|{ENVELOPE}quick|.|"), "220 250 250 250 354 250").await;
+    oldest.says("", "421").await;
+    other.says("NOOP|", "250").await;
+    assert_eq!(relay.all.lock().len(), 1);
+}
+
+#[tokio::test]
+async fn while_large_mails_fill_the_memory_only_other_large_ones_are_put_off() {
+    let (memory, relay) = (MailMemory::default(), Arc::new(TestRelay::default()));
+    let listener = Listener::new(relay, "test", None, Limits::default()).sharing(memory.clone());
+    let mut talk = Talk::with(&listen(listener).await).await;
+    talk.says("EHLO test|", "220 250").await;
+    let mut sends = async |size: usize, code: &str| {
+        let mail = format!("{ENVELOPE}{}|.|", "x".repeat(size));
+        talk.says(&mail, &format!("250 250 354 {code}")).await;
+    };
+    let mut slow = memory.buffer(LARGE_POOL);
+    slow.push(&vec![0; LARGE_POOL]).unwrap();
+    sends(120_000, "250").await;
+    sends(300_000, "452").await;
+    drop(slow);
+    sends(300_000, "250").await;
 }

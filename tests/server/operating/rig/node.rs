@@ -142,6 +142,14 @@ impl Node {
         value.unwrap_or_else(|| panic!("no {series} in {metrics}")).parse().unwrap()
     }
 
+    /// The most memory that it has held, in bytes.
+    #[cfg(target_os = "linux")]
+    pub fn peak_memory(&self) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        1024 * peak.trim_end_matches("kB").trim().parse::<usize>().unwrap()
+    }
+
     pub fn signal(&self, name: &str) {
         let mut kill = Command::new("sh");
         kill.args(["-c", &format!("kill -s {name} {}", self.child.id())]);
