@@ -22,6 +22,7 @@ mod pages;
 mod secrecy;
 mod secret_agent;
 mod shares;
+mod simulation;
 mod storing;
 mod streams;
 #[path = "../support/mod.rs"]

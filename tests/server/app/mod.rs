@@ -68,7 +68,8 @@ impl Storage {
     }
 
     /// Changes the database behind the server's back.
-    pub async fn execute(&self, sql: &'static str) {
+    pub async fn execute(&self, sql: &str) {
+        let sql = AssertSqlSafe(sql);
         if let Some(url) = &self.database_url {
             let mut connection = sqlx::PgConnection::connect(url).await.unwrap();
             sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
@@ -77,6 +78,27 @@ impl Storage {
             sqlx::raw_sql(sql).execute(&mut connection).await.unwrap();
             connection.close().await.unwrap();
         }
+    }
+
+    /// Makes every change to a game, a timer, a fact or the outbox fail, or work again.
+    pub async fn fail_writes(&self, is_failing: bool) {
+        let is_postgres = self.database_url.is_some();
+        let mut sql = String::new();
+        for table in ["games", "timers", "facts", "outbox", "inbound"] {
+            for verb in ["INSERT", "UPDATE"] {
+                let name = format!("fail_{verb}_{table}");
+                let create = format!("CREATE TRIGGER {name} BEFORE {verb} ON {table}");
+                sql += &match (is_failing, is_postgres) {
+                    (true, true) => format!("{create} EXECUTE FUNCTION fail();"),
+                    (true, false) => format!("{create} BEGIN DELETE FROM no_table; END;"),
+                    (false, true) => format!("DROP TRIGGER {name} ON {table};"),
+                    (false, false) => format!("DROP TRIGGER {name};"),
+                };
+            }
+        }
+        let function = "CREATE OR REPLACE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN RAISE disk_full; END';";
+        self.execute(&[if is_postgres { function } else { "" }, &sql].concat()).await;
     }
 
     /// The arguments that give a server this storage.

@@ -57,6 +57,11 @@ impl ScriptedRelay {
         self.refusals.lock().push(Refusal { step, to: to.map(Into::into), reply });
     }
 
+    /// Whether it refuses this recipient in particular.
+    pub fn refuses(&self, to: &str) -> bool {
+        self.refusals.lock().iter().any(|refusal| refusal.to.as_deref() == Some(to))
+    }
+
     pub fn mend(&self) {
         self.refusals.lock().clear();
     }
