@@ -90,7 +90,7 @@ impl Storage {
                 let create = format!("CREATE TRIGGER {name} BEFORE {verb} ON {table}");
                 sql += &match (is_failing, is_postgres) {
                     (true, true) => format!("{create} EXECUTE FUNCTION fail();"),
-                    (true, false) => format!("{create} BEGIN DELETE FROM no_table; END;"),
+                    (true, false) => format!("{create} BEGIN SELECT json('no JSON'); END;"),
                     (false, true) => format!("DROP TRIGGER {name} ON {table};"),
                     (false, false) => format!("DROP TRIGGER {name};"),
                 };

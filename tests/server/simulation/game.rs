@@ -49,14 +49,16 @@ impl Game {
             options["increment"] = options["turn_time"].clone();
             (white.bank, black.bank) = (Some(2 * turn_time), Some(2 * turn_time));
         }
-        white.answers_left = world.rng.random_range(3..8);
+        black.falls_silent = world.rng.random_bool(0.25);
         black.answers_left = world.rng.random_range(1..8);
-        black.falls_silent = world.rng.random_bool(0.15);
-        let is_mailbox_full = black.falls_silent && black.habit == Habit::Mail && world.rng.random();
+        white.answers_left = if black.falls_silent { 100 } else { world.rng.random_range(3..8) };
+        let is_mailbox_full =
+            black.falls_silent && black.habit == Habit::Mail && world.rng.random();
 
         let new =
             json!({"game": name, "options": options, "opponents": [black.handle], "seat": "white"});
-        let id = world.any_client(&white.token).unwrap().post("/games", new).await.ok()["id"].take();
+        let id =
+            world.any_client(&white.token).unwrap().post("/games", new).await.ok()["id"].take();
         let id = id.as_str().unwrap().parse().unwrap();
         world.note(format!("game {number} is {name} {options}, {habits:?}"));
         Self { id, players: [white, black], turn_time, is_mailbox_full, is_finished: false }
@@ -113,7 +115,7 @@ impl Game {
         let view = self.view(world, side).await;
         assert!(!mail.has("Nothing was done"), "{}", mail.text());
         if let Some(deadline) = view.deadline().filter(|_| view.is_awaited())
-            && mail.has(&view.headline())
+            && mail.has("Your deadline:")
         {
             mail.clone().says(&deadline.strftime("Your deadline: %A %-d %B, %H:%M").to_string());
             count(&mut world.tally, "deadlines compared: mail");
@@ -155,7 +157,9 @@ impl Game {
         let calm_in_wait = calm.min(world.elapsed - wait.began_at);
         let is_refused = world.relay.refuses(&format!("{}@example.org", self.players[side].handle));
         match wait.answer {
-            Answer::Never if wait.is_told => Some((allowed - wait.calm).max(longest_retry(allowed) - calm)),
+            Answer::Never if wait.is_told => {
+                Some((allowed - wait.calm).max(longest_retry(allowed) - calm))
+            }
             Answer::Never if is_refused && calm_in_wait >= LONGEST_NOTICE => {
                 Some(LONGEST_NOTICE + allowed.min(DAY) + allowed - calm_in_wait)
             }
@@ -200,7 +204,8 @@ impl Game {
         let record = client.get(&format!("/games/{}/record", self.id)).await.text;
         let report = audit(&record, &Evidence::default()).unwrap();
         assert!(report.is_sound(), "{report}");
-        let lines: Vec<Value> = record.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let lines: Vec<Value> =
+            record.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         for (seat, player) in ["white", "black"].into_iter().zip(&self.players) {
             let own = || lines.iter().filter(move |line| line["seat"] == seat);
             let acts = own().filter(|line| line["type"] == "act" && line["by"].is_null());

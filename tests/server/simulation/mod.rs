@@ -50,4 +50,5 @@ async fn no_fault_costs_a_careful_player_a_game_or_saves_a_silent_one() {
     }
     println!("{tally:#?}");
     assert_eq!(tally["games"], seeds * GAMES_PER_SEED);
+    assert!(tally.contains_key("claims that got 200"), "no silent player was claimed against");
 }

@@ -68,15 +68,22 @@ pub type WaitKey = (usize, bool, bool);
 pub enum Answer {
     Never,
     /// It will be sent once the player has used this much time, or at this true time if sooner.
-    Planned { used: SignedDuration, at: SignedDuration },
+    Planned {
+        used: SignedDuration,
+        at: SignedDuration,
+    },
     /// The player's mail server has it, and tries again at this true time.
-    Queued { raw: String, at: SignedDuration },
+    Queued {
+        raw: String,
+        at: SignedDuration,
+    },
     Sent,
 }
 
 impl Player {
     pub async fn join(world: &World, handle: String, habit: Habit) -> Self {
-        let email = (habit == Habit::Mail).then(|| format!("{handle}@example.org").parse().unwrap());
+        let email =
+            (habit == Habit::Mail).then(|| format!("{handle}@example.org").parse().unwrap());
         let id = world.observer.add_player(&handle, email.as_ref()).await.unwrap();
         let token = world.observer.issue_token(id, TokenKind::Api, "").await.unwrap().0;
         let (bank, wait, actions, slip) = (None, None, Vec::new(), None);
@@ -84,7 +91,13 @@ impl Player {
         Self { id, handle, token, habit, answers_left, falls_silent, bank, wait, actions, slip }
     }
 
-    pub fn begin_wait(&mut self, world: &mut World, key: WaitKey, allowed: SignedDuration, granted: SignedDuration) {
+    pub fn begin_wait(
+        &mut self,
+        world: &mut World,
+        key: WaitKey,
+        allowed: SignedDuration,
+        granted: SignedDuration,
+    ) {
         let spare = (allowed - MARGIN).max(SignedDuration::ZERO);
         let used = match world.rng.random_bool(0.5) {
             true => spare,
@@ -120,7 +133,10 @@ impl Player {
         {
             *at = world.elapsed + *used;
         }
-        world.note(format!("{} is told, and has {:#}", self.handle, wait.allowed));
+        world.note(format!(
+            "{} is told, and has {:#} of {:#}",
+            self.handle, wait.allowed, wait.granted
+        ));
     }
 
     /// Counts a step that is about to pass.
@@ -197,14 +213,17 @@ impl Player {
             return format!("open {}", self.slip.as_ref().unwrap().line());
         }
         if view.must_seal() {
-            let seat = view.seat().unwrap();
             let slips = view.choices().unwrap().read("random", &mut world.rng).unwrap();
-            let [(name, value)] = &slips[..] else { panic!("these games have one slip") };
-            let slip = Opening::new(view.id(), seat, name.clone(), Salt::random(), value);
-            return match self.habit {
-                Habit::Holder => format!("commit {name}={}", self.slip.insert(slip).commitment()),
-                Habit::Site | Habit::Mail => format!("seal {name}={value}"),
-            };
+            if let Some((square, _)) = slips.iter().find(|(_, value)| value == "spy") {
+                return format!("seal {square}");
+            }
+            let [(name, value)] = &slips[..] else { panic!("the other games have one slip") };
+            if self.habit != Habit::Holder {
+                return format!("seal {value}");
+            }
+            let (game, seat) = (view.id(), view.seat().unwrap());
+            let slip = Opening::new(game, seat, name.clone(), Salt::random(), value);
+            return format!("commit {name}={}", self.slip.insert(slip).commitment());
         }
         let mut offers = view.offers();
         offers.retain(|offer| !view.is_unproved(offer));

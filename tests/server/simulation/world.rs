@@ -127,8 +127,12 @@ impl World {
     /// The holder of a token, at each node that answers.
     pub fn clients(&self, token: &str) -> Vec<Client> {
         let urls = self.running().into_iter().map(|place| &self.nodes[place].as_ref().unwrap().url);
-        urls.map(|url| Client { url: url.clone(), token: Some(token.into()), ..self.client.clone() })
-            .collect()
+        urls.map(|url| Client {
+            url: url.clone(),
+            token: Some(token.into()),
+            ..self.client.clone()
+        })
+        .collect()
     }
 
     pub fn any_client(&mut self, token: &str) -> Option<Client> {
@@ -148,9 +152,11 @@ impl World {
     /// Has the nodes read the mailbox, beat and ring timers.
     pub async fn work(&mut self) {
         self.is_mailbox_read = !self.reads_mailbox();
+        let is_down = self.is_down();
         for place in self.running() {
             let node = self.nodes[place].as_mut().unwrap();
-            node.moderator.beat().await.ok();
+            let beat = node.moderator.beat().await;
+            assert_eq!(beat.is_err(), is_down, "{beat:?}");
             if !self.is_mailbox_read {
                 self.is_mailbox_read = matches!(node.reader.round().await, Ok(Round::CaughtUp));
             }
@@ -221,7 +227,8 @@ impl World {
         }
         // A node cannot start on a database that takes no writes.
         for place in 0..self.nodes.len() {
-            let is_kept_down = |fault| [Fault::LostNode(place), Fault::FailedWrites].contains(&fault);
+            let is_kept_down =
+                |fault| [Fault::LostNode(place), Fault::FailedWrites].contains(&fault);
             if self.nodes[place].is_none() && !self.has(is_kept_down) {
                 self.nodes[place] = Some(Node::start(&self.settings).await);
             }
@@ -232,7 +239,9 @@ impl World {
     async fn switch(&mut self, fault: Fault, is_on: bool) {
         self.note(format!("{fault:?} {}", if is_on { "begins" } else { "ends" }));
         match fault {
-            Fault::ClockJump(by) => self.settings.config.clock.advance(if is_on { by } else { -by }),
+            Fault::ClockJump(by) => {
+                self.settings.config.clock.advance(if is_on { by } else { -by })
+            }
             Fault::FailedWrites => self.storage.fail_writes(is_on).await,
             Fault::LostNode(place) if is_on => self.nodes[place] = None,
             Fault::Relay(step, reply) if is_on => {
@@ -256,7 +265,8 @@ impl World {
 impl Drop for World {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("{}\nThat was seed {}.", self.journal.join("\n"), self.seed);
+            self.note(format!("a check fails under seed {}", self.seed));
+            eprintln!("{}", self.journal.join("\n"));
         }
     }
 }
