@@ -55,11 +55,9 @@ impl Moderator {
             };
             let read_at = self.store.fact(Fact::MailboxReadAt).await?;
             let is_unread = self.config.reads_mailbox && read_at < Some(deadline);
-            let retried_by = |end| end + (allowed / 10).min(LONGEST_RETRY);
-            let is_undelivered = self.config.takes_deliveries
-                && moment
-                    .end_of_outage_before(deadline)
-                    .is_some_and(|end| moment.now < retried_by(end));
+            let retry = (allowed / 10).min(LONGEST_RETRY);
+            let is_undelivered =
+                self.config.takes_deliveries && moment.now < moment.redelivered_by(deadline, retry);
             if (is_unread || is_undelivered)
                 && !self.store.addresses_of(sitter.player).await?.is_empty()
             {

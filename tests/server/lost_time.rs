@@ -123,3 +123,17 @@ async fn after_an_outage_a_claim_waits_for_mail_servers_to_try_again() {
     office.app.advance(seconds(4 * 3600)).await;
     assert_eq!(game.api.black.sends("claim").await["result"]["winner"], "black");
 }
+
+#[tokio::test]
+async fn a_claim_waits_again_if_those_tries_may_have_met_a_second_outage() {
+    let office = Office::new().await;
+    let game = office.secret_agent().await;
+    for running in [days(7) - seconds(600), seconds(1200)] {
+        office.app.advance(running).await;
+        office.app.jump(seconds(5 * 3600));
+        office.app.catch_up().await;
+    }
+    assert!(game.api.black.tries("claim").await.refused(409).contains("held up"));
+    office.app.advance(seconds(4 * 3600)).await;
+    assert_eq!(game.api.black.sends("claim").await["result"]["winner"], "black");
+}

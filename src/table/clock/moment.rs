@@ -79,9 +79,12 @@ impl Moment {
         vacations.filter(|pause| (pause.from..pause.to).contains(&self.now)).map(|p| p.to).max()
     }
 
-    /// When the last outage that began before `time` ended.
-    pub fn end_of_outage_before(&self, time: Timestamp) -> Option<Timestamp> {
-        self.of_kind(PauseKind::Outage).filter(|pause| pause.from < time).map(|p| p.to).max()
+    /// When a mail that was sent before `sent_by` and met an outage will have been delivered, if its
+    /// server tries again within `retry`. That try may meet a further outage.
+    pub fn redelivered_by(&self, sent_by: Timestamp, retry: SignedDuration) -> Timestamp {
+        self.of_kind(PauseKind::Outage).fold(sent_by, |last_try, outage| {
+            if outage.from < last_try { last_try.max(outage.to + retry) } else { last_try }
+        })
     }
 
     fn of_kind(&self, kind: PauseKind) -> impl Iterator<Item = &Pause> {
