@@ -107,7 +107,7 @@ async fn of_two_moves_at_once_exactly_one_is_played() {
 
 #[tokio::test]
 async fn many_games_at_once_each_get_their_own_answer() {
-    let app = TestApp::new().await;
+    let app = TestApp::with(&["--rate-limits=off"]).await;
     let (alice, bob) = (app.player("alice").await, app.player("bob").await);
     let games = (0..20).map(|_| async {
         let game = TestGame::between(alice.clone(), bob.clone(), "secret-agent", json!({}))

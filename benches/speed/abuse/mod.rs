@@ -9,6 +9,8 @@ mod histories;
 mod input;
 #[path = "../../../tests/support/long_games.rs"]
 mod long_games;
+mod mail;
+mod many_games;
 mod stage;
 
 use stage::Stage;
@@ -38,6 +40,12 @@ pub async fn measure(args: &Args) -> Result<()> {
     }
     if is_wanted("uploads") {
         input::uploads(stage().await?).await?;
+    }
+    if is_wanted("mail") {
+        mail::from_strangers(stage().await?).await?;
+    }
+    if is_wanted("games") {
+        many_games::of_one_player(stage().await?).await?;
     }
     if is_wanted("connections") {
         connections::stalled(stage().await?).await?;

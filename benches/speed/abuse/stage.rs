@@ -16,7 +16,7 @@ use super::bystander::Bystanders;
 use crate::{
     Result,
     http::text,
-    process::{Process, folder},
+    process::{Process, folder, free_port},
 };
 
 /// Whether a server has its default limits.
@@ -33,6 +33,7 @@ pub struct Stage {
     data: TempDir,
     http: reqwest::Client,
     pub port: u16,
+    pub smtp_port: u16,
     /// The tokens of two players, who have the first and the second seat of each game.
     pub players: [String; 2],
 }
@@ -42,7 +43,7 @@ impl Stage {
     pub async fn new(binary: &Path) -> Result<Self> {
         let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
         let (binary, data, players) = (binary.into(), folder()?, Default::default());
-        let mut stage = Self { server: None, binary, data, http, port: 0, players };
+        let mut stage = Self { server: None, binary, data, http, port: 0, smtp_port: 0, players };
         stage.restart(Limits::Off).await?;
         for (player, handle) in ["mallory", "trudy"].into_iter().enumerate() {
             let made = stage.call(stage.post("/api/v1/players").json(&json!({"handle": handle})));
@@ -51,11 +52,12 @@ impl Stage {
         Ok(stage)
     }
 
-    async fn restart(&mut self, limits: Limits) -> Result<()> {
-        self.server = None;
+    pub async fn restart(&mut self, limits: Limits) -> Result<()> {
+        (self.server, self.smtp_port) = (None, free_port()?);
         let server = Process::start(|port| {
             let mut command = Command::new(&self.binary);
             command.arg(format!("--listen=127.0.0.1:{port}")).arg("--data").arg(self.data.path());
+            command.arg(format!("--smtp-listen=127.0.0.1:{}", self.smtp_port));
             command.args((limits == Limits::Off).then_some("--rate-limits=off"));
             command
         })
@@ -88,6 +90,10 @@ impl Stage {
 
     pub fn post(&self, path: &str) -> RequestBuilder {
         self.http.post(format!("http://127.0.0.1:{}{path}", self.port))
+    }
+
+    pub fn delete(&self, path: &str) -> RequestBuilder {
+        self.http.delete(format!("http://127.0.0.1:{}{path}", self.port))
     }
 
     /// The answer to a request that must succeed.

@@ -80,6 +80,7 @@ POST   /carry-on/{token}            404 404 404
 GET    /unsubscribe/{token}         404 404 404
 POST   /unsubscribe/{token}         404 404 404
 POST   /mail/inbound                401 401 401 resign
+POST   /mail/inbound/mime           401 401 401 resign
 GET    /mailbox/{secret}            404 404 404
 POST   /mailbox/{secret}            404 404 404 from=her-address@example.org&text=stop
 GET    /mailbox/{secret}/{number}   404 404 404

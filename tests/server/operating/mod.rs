@@ -8,6 +8,7 @@ mod commands;
 mod connections;
 mod crashes;
 mod floods;
+mod lost_time;
 mod monitoring;
 mod nodes;
 mod outages;

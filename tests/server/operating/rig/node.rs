@@ -108,9 +108,12 @@ impl Node {
 
     /// A game between alice and bob, who have sealed c8 and g1.
     pub async fn game(&self) -> TestGame {
+        self.unsealed_game(json!({})).await.sealed("c8", "g1").await
+    }
+
+    pub async fn unsealed_game(&self, options: Value) -> TestGame {
         let (alice, bob) = (self.stranger().signed_up("alice"), self.stranger().signed_up("bob"));
-        let game = TestGame::between(alice.await, bob.await, "secret-agent", json!({}));
-        game.await.sealed("c8", "g1").await
+        TestGame::between(alice.await, bob.await, "secret-agent", options).await
     }
 
     /// The same game, as its players reach it through this node.
