@@ -173,6 +173,8 @@ pub(super) async fn listen(
         ))
     };
     let listener = TcpListener::bind(address).await.map_err(cannot_listen)?;
+    // The longest queue that the system allows. A client that finds it full waits a second.
+    socket2::SockRef::from(&listener).listen(i32::MAX).map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
     Ok((listener, address))
 }

@@ -69,6 +69,7 @@ pub(super) fn rng() -> StdRng {
 
 impl Moderator {
     pub async fn create_game(&self, player: PlayerId, new: &NewGame) -> Result<View> {
+        let _alone = self.lock_starts(player).await;
         let mut attempts = self.attempts(None).await;
         loop {
             let mut work = self.work();

@@ -72,6 +72,10 @@ impl Moderator {
             self.active_player(order.player).await?;
         }
         let game = if let About::Game(id) = order.about { Some(id) } else { None };
+        let _alone = match order.commands.iter().any(starts_games) {
+            true => self.lock_starts(order.player).await,
+            false => None,
+        };
         let mut attempts = self.attempts(game).await;
         loop {
             let live = match game {
@@ -245,10 +249,7 @@ impl Moderator {
         sitting: Option<&Sitting>,
     ) -> Result<About> {
         let (player, mut about) = (order.player, order.about);
-        let begins = |command: &&Command| {
-            matches!(command, Command::New(_) | Command::Event(_) | Command::Rematch)
-        };
-        if order.commands.iter().filter(begins).count() > 1 {
+        if order.commands.iter().filter(|command| starts_games(command)).count() > 1 {
             return Err(Error::Invalid("Start one game at a time. Nothing was done.".into()));
         }
         let words: Vec<&str> = order
@@ -336,4 +337,8 @@ fn changes_own_games(command: &Command) -> bool {
 /// Whether a command's outcome depends on who is late.
 fn turns_on_time(command: &Command) -> bool {
     matches!(command, Command::Claim | Command::Abort)
+}
+
+fn starts_games(command: &Command) -> bool {
+    matches!(command, Command::New(_) | Command::Event(_) | Command::Rematch)
 }

@@ -1,7 +1,7 @@
 //! Getting at a table: from the cache if it is current there, or else by replaying its record.
 
 use std::{
-    hash::{BuildHasher, RandomState},
+    hash::{BuildHasher, Hash, RandomState},
     sync::Arc,
 };
 
@@ -39,6 +39,8 @@ pub(super) struct Tables {
     changing: Locks,
     /// Those who need a game that is being loaded wait here, and then find it in the cache.
     loading: Locks,
+    /// One player starts one game at a time, so that the limits on their games hold exactly.
+    starting: Locks,
     loads: Lanes,
     /// Apart from the loads, so that a move never waits for someone else's reading.
     decisions: Lanes,
@@ -50,6 +52,7 @@ impl Tables {
             cache: TableCache::new(),
             changing: Locks::new(),
             loading: Locks::new(),
+            starting: Locks::new(),
             loads: Lanes::new(),
             decisions: Lanes::new(),
         }
@@ -68,7 +71,7 @@ impl Tables {
     }
 }
 
-/// A lock for each game, which it shares with a few others.
+/// A lock for each game or player, which it shares with a few others.
 struct Locks(Vec<Mutex<()>>, RandomState);
 
 impl Locks {
@@ -76,7 +79,7 @@ impl Locks {
         Self((0..LOCKS).map(|_| Mutex::new(())).collect(), RandomState::new())
     }
 
-    async fn lock(&self, id: GameId) -> MutexGuard<'_, ()> {
+    async fn lock(&self, id: impl Hash) -> MutexGuard<'_, ()> {
         self.0[self.1.hash_one(id) as usize % LOCKS].lock().await
     }
 }
@@ -113,6 +116,11 @@ impl Moderator {
     pub(super) async fn attempts(&self, game: Option<GameId>) -> Attempts<'_> {
         let lock = OptionFuture::from(game.map(|id| self.tables.changing.lock(id)));
         Attempts { _lock: lock.await, made: 0 }
+    }
+
+    /// Take it before a game's lock.
+    pub(super) async fn lock_starts(&self, player: PlayerId) -> Option<MutexGuard<'_, ()>> {
+        OptionFuture::from(self.config.rate_limits.then(|| self.tables.starting.lock(player))).await
     }
 
     /// The table as it is now.

@@ -244,3 +244,15 @@ async fn a_deletion_that_was_cut_short_is_finished_by_the_timers() {
     app.catch_up().await;
     assert_eq!(game.black.view().await["result"]["reason"], "resignation");
 }
+
+#[tokio::test]
+async fn invitations_that_are_sent_all_at_once_are_as_few() {
+    let app = TestApp::new().await;
+    let (alice, _) = (app.player("alice").await, app.player("bob").await);
+    let invite = async |number: usize| match number % 2 {
+        0 => alice.post("/commands", json!({"text": "new inkognito bob"})).await,
+        _ => alice.post("/games", json!({"game": "inkognito", "opponents": ["bob"]})).await,
+    };
+    let answers = futures_util::future::join_all((0..40).map(invite)).await;
+    assert_eq!(answers.iter().filter(|answer| answer.status != 409).count(), 5);
+}

@@ -4,6 +4,7 @@ use std::{io, time::Duration};
 
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    task::coop::consume_budget,
     time::timeout,
 };
 use tokio_rustls::TlsAcceptor;
@@ -58,6 +59,8 @@ impl Wire {
         // Only CR LF starts a line. To take a bare line feed would let one mail smuggle another.
         let mut ending = *b"\r\n";
         loop {
+            // One read may bring thousands of lines, and other tasks must get their turn.
+            consume_budget().await;
             self.line(&mut line).await?;
             let text = match line.strip_prefix(b".").filter(|_| &ending == b"\r\n") {
                 Some(b"\r\n") => return Ok(data),

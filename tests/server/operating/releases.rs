@@ -10,7 +10,7 @@ use std::{
 use sealpost::audit::{Evidence, Verdict, audit};
 use serde_json::Value;
 
-use super::rig::{Node, program, succeeds};
+use super::rig::{Node, Relay, eventually, program, succeeds};
 use crate::app::{Client, Seated, Storage};
 
 fn releases() -> Vec<PathBuf> {
@@ -87,4 +87,33 @@ async fn a_released_backup_restores_and_its_games_go_on() {
         succeeds(program(&storage, &["restore", backup.to_str().unwrap()]));
         games_go_on(&release, &storage).await;
     }
+}
+
+/// Version 0.1 did not store who had invited whom, which games were an event's, or which turn an
+/// unsent mail was about. `waiting/` is a backup with one game of each kind.
+#[tokio::test]
+async fn what_version_0_1_left_waiting_comes_under_todays_rules() {
+    let (release, storage) = (Path::new("tests/releases/0.1.0"), Storage::new().await);
+    succeeds(program(
+        &storage,
+        &["restore", release.join("waiting/backup.jsonl").to_str().unwrap()],
+    ));
+    fs::copy(release.join("sealpost.key"), storage.key_file()).unwrap();
+    let names: Value =
+        serde_json::from_slice(&fs::read(release.join("waiting/names.json")).unwrap()).unwrap();
+    let node = Node::start(&storage, &Relay::dead().options());
+    let seated = |player: &str, game: &str| Seated {
+        client: Client { token: names[player].as_str().map(Into::into), ..node.stranger() },
+        game: names[game].as_str().unwrap().into(),
+    };
+
+    assert!(seated("bob", "event_game").tries("abort").await.refused(422).contains("event"));
+    seated("bob", "event_game").sends("block alice").await;
+    assert_eq!(seated("alice", "invitation").view().await["result"]["reason"], "declined");
+
+    // Bob has two seconds for his move, from when his mail leaves.
+    let deadline = async || seated("alice", "untold").view().await["deadline"].take();
+    let first = deadline().await;
+    eventually("the deadline moves", async || (deadline().await != first).then_some(())).await;
+    seated("alice", "untold").tries("claim").await.refused(422);
 }
