@@ -19,13 +19,13 @@ CREATE INDEX outbox_by_game ON outbox (game_id) WHERE game_id IS NOT NULL;
 -- Whose command queued a letter, and so may have to pay for it from their budget.
 ALTER TABLE outbox ADD COLUMN caused_by BIGINT;
 
--- A seat's last letter about a wait that did not leave at once: the start of the wait, and of the clock.
+-- Letters about a wait that did not leave at once: the start of the wait, and of the clock.
 CREATE TABLE late_notices (
     game_id TEXT NOT NULL,
     seat BIGINT NOT NULL,
     awaited_since BIGINT NOT NULL,
     told_at BIGINT NOT NULL,
-    PRIMARY KEY (game_id, seat)
+    PRIMARY KEY (game_id, seat, awaited_since)
 );
 
 -- Who invited a seat's player, until they answer.

@@ -40,9 +40,13 @@ impl Change {
     pub fn start_clock_by(&mut self, awaited: Awaited, told_at: Timestamp) {
         static START: Write = Write::plain(
             "INSERT INTO late_notices SELECT id, $2, $3, $4 FROM games WHERE id = $1 AND status <> 'finished'
-            ON CONFLICT (game_id, seat) DO UPDATE SET awaited_since = $3, told_at = $4
-            WHERE late_notices.awaited_since < $3 OR (late_notices.awaited_since = $3 AND late_notices.told_at > $4)",
+            ON CONFLICT (game_id, seat, awaited_since) DO UPDATE SET told_at = $4 WHERE late_notices.told_at > $4",
         );
+        static FORGET_PAST_WAITS: Write = Write::plain(
+            "DELETE FROM late_notices
+            WHERE game_id = $1 AND awaited_since < (SELECT waiting_since FROM games WHERE id = $1)",
+        );
+        self.push(&FORGET_PAST_WAITS, args![awaited.game]);
         self.push(&START, args![awaited.game, awaited.seat, awaited.since, told_at]);
     }
 

@@ -15,7 +15,7 @@ use axum::{
 };
 pub use client_address::{ClientAddress, Proxies};
 use futures_util::{Stream, TryStreamExt};
-use server::bodies::{LargeBodies, take_turn};
+use server::turns::{Turns, take_turn};
 
 use crate::moderator::{Error, Moderator};
 
@@ -27,7 +27,7 @@ pub fn router(moderator: Moderator) -> Router {
         .route("/healthz", get(server::health))
         .merge(api::router())
         .merge(pages::router(&moderator))
-        .layer(from_fn_with_state(LargeBodies::new(), take_turn))
+        .layer(from_fn_with_state(Turns::new(moderator.config().rate_limits), take_turn))
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .with_state(moderator)
 }

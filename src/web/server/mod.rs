@@ -1,6 +1,5 @@
 //! Serving HTTP for years: what surrounds every door's requests, and what the operator sees of them.
 
-pub(super) mod bodies;
 mod connections;
 mod feed;
 mod health;
@@ -8,6 +7,7 @@ mod memory;
 mod metrics;
 mod requests;
 mod streams;
+pub(super) mod turns;
 
 use std::sync::Arc;
 

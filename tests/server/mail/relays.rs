@@ -152,3 +152,25 @@ async fn a_relay_is_greeted_with_a_whole_name_and_asked_for_nothing_that_it_does
         assert!(!command.starts_with("EHLO") || command.contains('.'), "{command}");
     }
 }
+
+#[tokio::test]
+async fn a_turn_starts_with_its_mail_though_the_system_clock_is_put_back_meanwhile() {
+    let relay = ScriptedRelay::start().await;
+    let office = relay.office(&[]).await;
+    let (alice, bob) = (office.player("alice").await, office.player("bob").await);
+    let game = TestGame::between(alice, bob, "secret-agent", json!({})).await;
+    game.black.sends("seal g1").await;
+    let asked = office.rest().await.into_iter().rfind(|mail| mail.to == "alice@example.org");
+    relay.refuse("MAIL", None, "421 4.3.2 Shutting down");
+    // The answer to this is also the mail about White's first turn.
+    office.send(&asked.unwrap().reply("seal c8")).await;
+    until_tried(&office, 1).await;
+    office.app.jump(-days(1));
+    office.app.catch_up().await;
+    office.app.advance(days(3)).await;
+
+    relay.mend();
+    office.app.advance(SignedDuration::from_mins(2)).await;
+    office.rest().await;
+    assert_eq!(hours_left(&office.app, &game.white.view().await), 7 * 24);
+}

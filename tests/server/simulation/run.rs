@@ -1,7 +1,7 @@
 //! The games of one seed, from their start to their end.
 
 use jiff::SignedDuration;
-use rand::{RngExt, seq::IndexedRandom};
+use rand::{RngExt, seq::IndexedMutRandom};
 
 use super::{Tally, faults::Fault, game::Game, player::Answer, world::World};
 
@@ -61,9 +61,10 @@ fn next_step(world: &World, games: &[Game]) -> SignedDuration {
 
 /// Players come before any node has done its work, so a claim is the first thing after a fault.
 async fn do_players_work(world: &mut World, games: &mut [Game], faults: &[Fault]) {
-    if let Some(game) = games.choose(&mut world.rng)
+    if let Some(game) = games.choose_mut(&mut world.rng)
         && (!faults.is_empty() || world.rng.random_bool(0.2))
     {
+        game.observe(world).await;
         game.compare_deadlines(world).await;
     }
     for game in games {

@@ -1,5 +1,5 @@
-//! Large request bodies take turns, so that their memory is bounded however many connections send
-//! them. Small ones, such as moves, never wait.
+//! One client's reads and large bodies take turns, so that however many connections it opens, it
+//! gets a bounded share of the cores and the memory. Small posts, such as moves, never wait.
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -18,28 +18,42 @@ use tokio::sync::Semaphore;
 use crate::web::ClientAddress;
 
 const SMALL_BODY: usize = 16 << 10;
-/// Each client address has its place in one queue, so a client that stalls holds up few others.
-const QUEUES: usize = 32;
-const AT_ONCE_IN_A_QUEUE: usize = 2;
 
-pub struct LargeBodies {
-    queues: [Semaphore; QUEUES],
-    hasher: RandomState,
+/// Each client address has its place in one queue, so a client that stalls holds up few others.
+struct Queues(Vec<Semaphore>, RandomState);
+
+impl Queues {
+    fn new(count: usize, at_once: usize) -> Self {
+        Self((0..count).map(|_| Semaphore::new(at_once)).collect(), RandomState::new())
+    }
+
+    fn of(&self, client: ClientAddress) -> &Semaphore {
+        &self.0[self.1.hash_one(client) as usize % self.0.len()]
+    }
 }
 
-impl LargeBodies {
-    pub fn new() -> Arc<Self> {
-        let queues = std::array::from_fn(|_| Semaphore::new(AT_ONCE_IN_A_QUEUE));
-        Arc::new(Self { queues, hasher: RandomState::new() })
+pub struct Turns {
+    large_bodies: Queues,
+    reads: Queues,
+}
+
+impl Turns {
+    pub fn new(limits_reads: bool) -> Arc<Self> {
+        let reads_at_once = if limits_reads { 8 } else { Semaphore::MAX_PERMITS };
+        Arc::new(Self { large_bodies: Queues::new(32, 2), reads: Queues::new(1024, reads_at_once) })
     }
 }
 
 pub async fn take_turn(
-    State(bodies): State<Arc<LargeBodies>>,
+    State(turns): State<Arc<Turns>>,
     client: ClientAddress,
     request: Request,
     next: Next,
 ) -> Response {
+    let _reading = match request.method().is_safe() {
+        true => Some(turns.reads.of(client).acquire().await),
+        false => None,
+    };
     let (length, request) = match request.body().size_hint().exact() {
         Some(length) => (length as usize, request),
         None => Box::pin(measure_start(request)).await,
@@ -47,7 +61,7 @@ pub async fn take_turn(
     if length <= SMALL_BODY {
         return next.run(request).await;
     }
-    let _turn = bodies.queues[bodies.hasher.hash_one(client) as usize % QUEUES].acquire().await;
+    let _turn = turns.large_bodies.of(client).acquire().await;
     next.run(request).await
 }
 
