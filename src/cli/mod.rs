@@ -124,7 +124,11 @@ fn serve(args: ServeArgs) -> Result<ExitCode, Failure> {
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
-    tokio::runtime::Runtime::new()
+    tokio::runtime::Builder::new_multi_thread()
+        // A busy thread looks for new requests after this many tasks, of up to 2 ms each.
+        .event_interval(16)
+        .enable_all()
+        .build()
         .map_err(|error| Failure(format!("cannot start threads: {error}")))?
         .block_on(work)
 }
