@@ -2,6 +2,8 @@ use rand::rngs::StdRng;
 
 use super::{OptionSpec, Options, Refusal, Rules};
 
+type StartFn = fn(options: &Options, version: u32) -> Result<Box<dyn Rules>, Refusal>;
+
 /// A line in the list of games.
 pub struct Game {
     /// As in `new secret-agent`.
@@ -22,7 +24,7 @@ pub struct Game {
     /// players. `options` has every one of [`Game::options`], in canonical form.
     pub draw: fn(options: &mut Options, players: usize, rng: &mut StdRng),
     /// Sets up a game from drawn options, under a version of its rules that it [knows](Game::knows).
-    pub start: fn(options: &Options, version: u32) -> Result<Box<dyn Rules>, Refusal>,
+    pub start: StartFn,
 }
 
 impl Game {
