@@ -16,12 +16,13 @@ use crate::{
 const ADDRESSES_SHOWN: usize = 100;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("action").args(["show", "clear"]).required(true))]
 pub struct SetAsideArgs {
-    /// Print the mail with this id, as it came. It holds its sender's token, and may hold a secret
-    #[arg(long, value_name = "ID", required_unless_present = "clear")]
+    /// Print the mail with this id, which `sealpost status` gives, as it came. It holds its sender's token, and may hold a secret
+    #[arg(long, value_name = "ID")]
     show: Option<String>,
     /// Delete all the mails that are set aside
-    #[arg(long, conflicts_with = "show")]
+    #[arg(long)]
     clear: bool,
     #[command(flatten)]
     storage: StorageArgs,

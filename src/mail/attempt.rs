@@ -25,6 +25,8 @@ pub(super) enum Outcome {
         was_tried: bool,
         /// Whether the cause lies with its player, whose clock then waits only so long for it.
         is_players_own: bool,
+        /// The relay's refusal, if that may be a fault of the relay's.
+        suspicion: Option<String>,
     },
     /// The relay takes no mail at all, for this reason.
     RelayFailed(String),
@@ -45,7 +47,7 @@ impl Post {
             Err(error) => {
                 tracing::error!(%error, "a mail cannot be written; it will be tried again");
                 let is_damaged = matches!(error, Error::Damaged(_));
-                self.later(queued, !is_damaged, is_damaged)
+                self.later(queued, !is_damaged, is_damaged, None)
             }
         }
     }
@@ -53,7 +55,12 @@ impl Post {
     async fn try_to_send(&self, queued: &Queued, letter: &Letter) -> Result<Outcome> {
         let postage = self.moderator.postage(queued, letter).await?;
         if let Some(due_at) = self.moderator.affordable_at(&postage) {
-            return Ok(Outcome::Later { due_at, was_tried: false, is_players_own: true });
+            return Ok(Outcome::Later {
+                due_at,
+                was_tried: false,
+                is_players_own: true,
+                suspicion: None,
+            });
         }
         let Some((to, mail)) = self.encode(queued, letter).await? else {
             return Ok(Outcome::Dropped);
@@ -98,12 +105,21 @@ impl Post {
             matches!(letter, Letter::Answer(_) | Letter::Notice { cause: Cause::Finished, .. });
         match error {
             Unsent::NoSuchAddress(_) => Outcome::NoSuchAddress(to),
-            _ => self.later(queued, is_kept, is_players_own),
+            _ => {
+                let suspicion = (!is_players_own).then(|| error.to_string());
+                self.later(queued, is_kept, is_players_own, suspicion)
+            }
         }
     }
 
     /// A letter waits longer as it ages: at most an hour in its first week, and a day after that.
-    fn later(&self, queued: &Queued, is_kept: bool, is_players_own: bool) -> Outcome {
+    fn later(
+        &self,
+        queued: &Queued,
+        is_kept: bool,
+        is_players_own: bool,
+        suspicion: Option<String>,
+    ) -> Outcome {
         let now = self.moderator.now();
         let age = queued.queued_at.duration_until(now);
         // A clock may be waiting for it, and would start with its player untold.
@@ -116,6 +132,7 @@ impl Post {
             due_at: now + pause_after(age).min(longest),
             was_tried: true,
             is_players_own,
+            suspicion,
         }
     }
 

@@ -92,7 +92,7 @@ impl Post {
     /// Stores what came of each letter, and at what time.
     async fn settle(&self, due: &[Queued], outcomes: &[(usize, Outcome, Timestamp)]) -> Result<()> {
         let mut work = self.moderator.work();
-        let (mut fault, mut was_taken) = (None, false);
+        let (mut fault, mut suspected, mut was_taken) = (None, None, false);
         for (place, outcome, at) in outcomes {
             let queued = &due[*place];
             match outcome {
@@ -102,7 +102,8 @@ impl Post {
                     work.change.put_off_letter(queued, work.now, true);
                     fault = Some(why);
                 }
-                &Outcome::Later { due_at, was_tried, is_players_own } => {
+                &Outcome::Later { due_at, was_tried, is_players_own, ref suspicion } => {
+                    suspected = suspected.or(suspicion.as_ref());
                     work.change.put_off_letter(queued, due_at, was_tried);
                     if let Some(awaited) = queued.awaited.filter(|_| is_players_own) {
                         work.change
@@ -123,6 +124,8 @@ impl Post {
             }
         }
 
+        // On a small server the relay may refuse all mail, and that be only a letter or two.
+        let fault = fault.or(suspected.filter(|_| !was_taken));
         let is_mended = fault.is_none() && was_taken && self.may_have_fault.load(Ordering::SeqCst);
         if let Some(why) = fault {
             self.may_have_fault.store(true, Ordering::SeqCst);

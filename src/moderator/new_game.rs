@@ -18,7 +18,6 @@ use crate::{
 };
 
 const MAX_RUNNING_GAMES: usize = 2000;
-const MAX_PEOPLE: usize = 8;
 const LISTED_CHALLENGES: usize = 50;
 
 #[derive(Debug, Clone, Default)]
@@ -46,7 +45,7 @@ impl NewGame {
     /// The game and its creator's seat. It checks all that does not depend on who plays here.
     pub fn set_up(&self, now: Timestamp) -> Result<(Setup, Seat), Refusal> {
         let named = self.opponents.iter().filter(|name| !name.trim().is_empty());
-        let (game, players) = (games::find(self.game.trim())?, 1 + named.take(MAX_PEOPLE).count());
+        let (game, players) = (games::find(self.game.trim())?, 1 + named.count());
         let setup = Setup::new(GameId::random(), game, &self.options, players, now, &mut rng())?;
         let seats: Vec<Seat> = setup.seats().iter().collect();
         let seat = match self.seat.as_deref().map(|seat| seat.trim().to_ascii_lowercase()) {

@@ -7,6 +7,7 @@ use super::{Millis, Store, StoreError};
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Backlog {
     pub letters: i64,
+    /// Less those that are put off untried, because they wait for a budget.
     pub oldest_letter: Option<Timestamp>,
     /// Each has one timer.
     pub running_games: i64,
@@ -52,7 +53,8 @@ impl Store {
     }
 
     pub async fn backlog(&self) -> Result<Backlog, StoreError> {
-        const COUNTS: &str = "SELECT * FROM (SELECT COUNT(*), MIN(queued_at) FROM outbox) letters,
+        const COUNTS: &str = "SELECT * FROM (SELECT COUNT(*),
+                MIN(CASE WHEN attempts > 0 OR due_at < queued_at + 120000 THEN queued_at END) FROM outbox) letters,
             (SELECT COUNT(*), MIN(due_at) FROM timers) timers";
         type Columns = (i64, Option<Millis>, i64, Option<Millis>);
         let (letters, oldest, running_games, next): Columns =

@@ -223,6 +223,11 @@ impl View {
         self.table.clocks.deadline(seat, &self.moment)
     }
 
+    /// Whether a seat's clock waits for the mail about its turn to leave.
+    pub fn awaits_mail(&self, seat: Seat) -> bool {
+        self.table.clocks.awaits_mail(seat, &self.moment)
+    }
+
     /// Since when the viewer has been awaited.
     pub fn awaited_since(&self) -> Option<Timestamp> {
         self.table.clocks.since(self.seat?)

@@ -179,7 +179,7 @@ async fn abort_is_no_way_to_another_card() {
     game.black.sends("accept").await;
     for (seat, player) in [("white", &game.white), ("black", &game.black)] {
         assert!(player.view().await["secrets"][seat]["agent"].is_string());
-        assert!(player.tries("abort").await.refused(422).contains("cards have been dealt"));
+        assert!(player.tries("abort").await.refused(422).contains("secrets have been dealt"));
     }
     let (alice, bob) = (game.white.client, game.black.client);
     let withdrawn =

@@ -143,6 +143,11 @@ impl Clocks {
         viewer.and_then(|seat| self.deadline(seat, moment)).or_else(nearest)
     }
 
+    /// Whether an awaited seat's clock waits for the mail about its turn to leave.
+    pub fn awaits_mail(&self, seat: Seat, moment: &Moment) -> bool {
+        self.since(seat).is_some_and(|since| moment.is_untold(seat, since))
+    }
+
     /// The awaited seats whose time is up.
     pub fn late(&self, moment: &Moment) -> Seats {
         let is_late = |&seat: &Seat| self.deadline(seat, moment).is_some_and(|at| at <= moment.now);

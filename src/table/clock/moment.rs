@@ -87,6 +87,12 @@ impl Moment {
         })
     }
 
+    /// Whether the mail about a wait that began at `since` has yet to leave.
+    pub fn is_untold(&self, seat: Seat, since: Timestamp) -> bool {
+        let mut notices = self.of_kind(PauseKind::UnsentNotice);
+        notices.any(|pause| pause.seat == Some(seat) && pause.from >= since && pause.to == self.now)
+    }
+
     fn of_kind(&self, kind: PauseKind) -> impl Iterator<Item = &Pause> {
         self.pauses.iter().filter(move |pause| pause.kind == kind)
     }

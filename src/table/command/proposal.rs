@@ -22,7 +22,7 @@ impl Proposal {
     /// looked up.
     pub fn check_size(people: &[String], options: &Options) -> Result<(), Refusal> {
         let why = if people.len() > MAX_PEOPLE {
-            format!("That is far too many names. Name at most {MAX_PEOPLE} players.")
+            format!("That is over {MAX_PEOPLE} names, far more than any game or event takes.")
         } else if options.0.len() > MAX_OPTIONS {
             format!("That is far too many options. Give at most {MAX_OPTIONS} options.")
         } else if let Some(name) = people.iter().find(|name| name.len() > MAX_NAME) {

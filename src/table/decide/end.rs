@@ -1,5 +1,6 @@
 //! `draw`, `end`, `claim`, `resign`, `decline` and `abort`, and the deadlines that need no claim.
 
+use jiff::SignedDuration;
 use rand::rngs::StdRng;
 
 use super::{Decision, Request};
@@ -34,7 +35,7 @@ impl Table {
         } else if self.in_event {
             "This game is part of an event"
         } else if self.fold.is_dealt() {
-            "The cards have been dealt"
+            "The secrets have been dealt"
         } else if self.clocks.late(moment).contains(seat) {
             "Your deadline has passed"
         } else {
@@ -144,7 +145,7 @@ impl Decision {
         }
         if request.mail_is_late {
             return untimely(
-                "Mail from your opponent may be held up on its way to this server, so a claim must wait. Try again later.",
+                "Mail from your opponent may be held up on its way to this server, so a claim must wait. After an outage that takes up to four hours.",
             );
         }
         let needs_no_claim = fold.duty() == Duty::Answer;
@@ -171,10 +172,18 @@ impl Decision {
             (Status::Inviting, _) => {
                 invalid("The game has not begun. To call it off, write: abort")
             }
+            _ if others.iter().any(|other| self.table.clocks.awaits_mail(other, &self.moment)) => {
+                invalid(
+                    "There is nothing to claim yet: a clock starts when the mail about its turn \
+                     leaves this server, and that mail is still waiting.",
+                )
+            }
             (_, Some(deadline)) if deadline > self.moment.now => invalid(format!(
                 "There is nothing to claim yet: the time of {} runs out in {}.",
                 all_of(others.iter().map(Seat::title)),
-                span_in_words(self.moment.now.duration_until(deadline)),
+                span_in_words(
+                    self.moment.now.duration_until(deadline).max(SignedDuration::from_secs(1))
+                ),
             )),
             _ => invalid(
                 "There is nothing to claim. A draw is claimed on your own turn, when the rules allow one, \

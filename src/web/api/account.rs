@@ -45,7 +45,7 @@ async fn get_me(
         zone: profile.zone.to_string(),
         addresses: moderator.addresses(player).await?,
         vacation_until: vacation.until,
-        vacation_days_left: vacation.left.as_hours() / 24,
+        vacation_days_left: (vacation.left.as_mins() + 30) / (24 * 60),
     }))
 }
 

@@ -4,7 +4,7 @@ mod forms;
 mod json;
 mod posted;
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use axum::{
     Router,
@@ -33,10 +33,16 @@ struct Endpoint<I> {
     /// Hashes are compared, so that the time that it takes tells nothing of the secret.
     secret_hash: [u8; 32],
     memory: MailMemory,
+    wrong_secret: Once,
 }
 
 pub fn router<I: Inbox>(inbox: Arc<I>, secret: &str, memory: MailMemory) -> Router {
-    let endpoint = Endpoint { inbox, secret_hash: Sha256::digest(secret).into(), memory };
+    let endpoint = Endpoint {
+        inbox,
+        secret_hash: Sha256::digest(secret).into(),
+        memory,
+        wrong_secret: Once::new(),
+    };
     Router::new()
         .route("/mail/inbound", post(take_post::<I>))
         // Mailgun posts the raw mail only to an address that ends in "mime".
@@ -91,9 +97,12 @@ async fn take_post<I: Inbox>(
     headers: HeaderMap,
     body: Body,
 ) -> Result<&'static str, NotTaken> {
-    if given_secret(&headers)
-        .is_none_or(|secret| Sha256::digest(secret)[..] != endpoint.secret_hash)
-    {
+    let secret = given_secret(&headers).ok_or(NotTaken::WrongSecret)?;
+    if Sha256::digest(secret)[..] != endpoint.secret_hash {
+        // Only once, since anyone can cause it.
+        endpoint.wrong_secret.call_once(|| {
+            tracing::warn!("refused a post to /mail/inbound whose secret is not --inbound-secret")
+        });
         return Err(NotTaken::WrongSecret);
     }
     let (bytes, share) = read_body(body, &endpoint.memory).await?.finish();

@@ -20,8 +20,8 @@ async fn a_long_list_is_refused_by_its_length() {
     let conditions = |count| format!("{}if e4 then e5", "if e4 then e5, ".repeat(count));
     for (text, limit) in [
         (format!("new kriegspiel {}", numbered(40_000, |n| format!("{n:x}"))), "80,000 bytes"),
-        (format!("new kriegspiel {}", names(5000)), "at most 300 players"),
-        (format!("event kriegspiel {}", names(5000)), "at most 300 players"),
+        (format!("new kriegspiel {}", names(5000)), "over 300 names"),
+        (format!("event kriegspiel {}", names(5000)), "over 300 names"),
         (format!("new kriegspiel {}", numbered(40, |n| format!("o{n}=1"))), "at most 32 options"),
         (format!("try {}", "e4 ".repeat(300)), "at most 256"),
         (format!("commit {}", numbered(200, |n| format!("s{n}=0"))), "at most 128"),
@@ -44,7 +44,7 @@ async fn a_long_list_is_refused_by_its_length() {
     let mut bob = Browser::of(&app, &game.black.client).await;
     for path in ["/new/kriegspiel", "/new/kriegspiel/event"] {
         let answer = bob.post(path, &[("people", &many), ("title", "Cup")]).await;
-        assert!(refusal(&answer, 422).contains("at most 300 players"), "{path}");
+        assert!(refusal(&answer, 422).contains("over 300 names"), "{path}");
     }
     let plan = format!("/games/{}/plan", game.id);
     for (count, limit) in [(1001, "at most 500"), (5000, "That form is too long")] {

@@ -37,7 +37,9 @@ async fn a_turn_starts_when_its_mail_leaves() {
         game.api.play("e4").await;
         until_tried(&office, 1).await;
         office.app.advance(days(5)).await;
-        game.api.white.tries("claim").await.refused(422);
+        assert!(game.api.white.tries("claim").await.refused(422).contains("mail is still waiting"));
+        let status = office.app.moderator().mail_status().await.unwrap();
+        assert!(status.relay_fault.is_some_and(|fault| fault.contains(&reply[4..])), "{reply}");
 
         relay.mend();
         office.app.advance(SignedDuration::from_hours(1)).await;

@@ -111,9 +111,9 @@ impl Place {
                 let bank = || view.bank(seat).map(span_in_words);
                 is_sealing.then(|| "ready".into()).or_else(bank)
             } else {
-                view.player(seat)
-                    .and(view.deadline_of(seat))
-                    .map(|deadline| time_left(deadline, now))
+                let note = if view.awaits_mail(seat) { ", once mail leaves" } else { "" };
+                let deadline = view.player(seat).and(view.deadline_of(seat));
+                deadline.map(|deadline| time_left(deadline, now) + note)
             }
         };
         let place = |seat| Self {
