@@ -133,9 +133,11 @@ async fn a_copy_of_the_database_gives_away_no_secret_or_token() {
         reply_address.split(['+', '@']).nth(1).unwrap(),
     ];
     assert!(copy.contains(own[0]["commitments"]["white"]["b2"].as_str().unwrap()));
-    for secret in salts.chain(tokens).chain(["decoy", "c5c2", "zebra"]) {
+    for secret in salts.chain(tokens).chain(["decoy", "zebra"]) {
         assert!(!copy.contains(secret), "the database holds {secret}");
     }
+    // As a whole word, since a hash may have these digits by chance.
+    assert!(copy.split(|c: char| !c.is_alphanumeric()).all(|word| word != "c5c2"));
     let is_slip = |row: &&Vec<Value>| {
         row.len() == 3 && row[1].as_str().is_some_and(|name| name.contains('/'))
     };

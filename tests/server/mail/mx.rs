@@ -77,8 +77,8 @@ async fn the_postmaster_is_shown_no_secret_or_token() {
     deliver(&mut talk, &["postmaster"], &letter(&complaint)).await;
 
     let (shown, token) = (postmasters_mail(&office), &reply.to["play+".len()..][..37]);
-    assert!(ours.has("c8") && shown.contains("Stop writing from"), "{shown}");
-    assert!(!shown.contains("c8") && !shown.contains(token), "{shown}");
+    assert!(ours.has("on c8") && shown.contains("Stop writing from"), "{shown}");
+    assert!(!shown.contains("on c8") && !shown.contains(token), "{shown}");
 }
 
 #[tokio::test]
