@@ -22,6 +22,9 @@ pub enum Budget {
     BytesOfAllGuests,
     /// What a guest can still play with when other guests have spent the budget that they share.
     BytesOfGuest(PlayerId),
+    /// The stored answers to a player's posts, or to those of all strangers.
+    Answers(Option<PlayerId>),
+    AnswersOfAll,
     Mails(PlayerId),
     /// Mails that guests cause, and those that anyone asks for to an address that has no player.
     MailsOfStrangers,
@@ -47,6 +50,8 @@ impl Budget {
             Self::Bytes(_) => (16 * MIB, 4 * MIB),
             Self::BytesOfAllGuests => (256 * MIB, 64 * MIB),
             Self::BytesOfGuest(_) => (256 * KIB, 64 * KIB),
+            Self::Answers(_) => (64 * MIB, 64 * MIB),
+            Self::AnswersOfAll => (512 * MIB, 512 * MIB),
             Self::Mails(_) => (300, 180),
             Self::MailsOfStrangers | Self::UnaskedMails => (100, 100),
             Self::UnaskedMailsTo(_) => (10, 10),

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use tokio::sync::Mutex;
 
-use super::{Moderator, Result};
+use super::{Moderator, Result, repeats::PostInHand};
 use crate::{store::Fact, table::clock::LONGEST_GAP};
 
 const PERIOD: SignedDuration = SignedDuration::from_secs(5);
@@ -59,7 +59,7 @@ impl Moderator {
     /// refused a move that was in time. Call it before judging that a seat is late.
     pub(super) async fn give_back_failures(&self) -> Result<()> {
         if self.store.failures() > self.heartbeat.failures_noted.load(Ordering::SeqCst) {
-            self.beat().await?;
+            PostInHand::apart(self.beat()).await?;
         }
         Ok(())
     }
@@ -97,6 +97,7 @@ impl Moderator {
         let is_put_back = gap < -LONGEST_GAP;
         work.change.set_heartbeat(last, now);
         work.change.drop_expired_requests(now);
+        work.change.drop_expired_answers(now);
         if is_put_back {
             work.change.turn_back_times(-gap, now);
             work.wakes_timers = true;

@@ -30,6 +30,7 @@ mod players;
 mod postage;
 mod queries;
 mod records;
+mod repeats;
 mod series;
 mod settings;
 mod storage_budget;
@@ -57,6 +58,7 @@ pub use new_game::NewGame;
 pub use orders::{About, Done, Order};
 pub use players::Token;
 pub use queries::{Page, game_path};
+pub use repeats::{FirstAnswer, Repeatable};
 pub use series::{Series, Tally};
 pub use settings::Vacation;
 use tokio::sync::{Mutex, Notify};
@@ -94,6 +96,7 @@ pub struct Shared {
     keys: Keys,
     tables: tables::Tables,
     records: records::Records,
+    repeats: repeats::Repeats,
     sessions: players::Sessions,
     house: house::House,
     hub: Arc<live::Hub>,
@@ -136,6 +139,7 @@ impl Moderator {
             keys,
             tables: tables::Tables::new(),
             records: records::Records::new(),
+            repeats: repeats::Repeats::new(),
             sessions: players::Sessions::new(),
             house: house::House::new(),
             hub: Arc::default(),

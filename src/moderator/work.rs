@@ -8,6 +8,7 @@ use super::{
     Cause, Error, Letter, Moderator, Result,
     letters::Outgoing,
     live::{Signal, Update},
+    repeats::PostInHand,
     storage_budget::{Author, OVERHEAD_OF_GAME},
     stored::{opening_name, plans_name},
     tables::Live,
@@ -257,6 +258,7 @@ impl Moderator {
         if change.is_empty() {
             return Ok(());
         }
+        let post = PostInHand::add_to(&mut change, now);
         if self.store.is_shared() {
             signals.iter().flat_map(serde_json::to_string).for_each(|signal| change.signal(signal));
         }
@@ -275,6 +277,7 @@ impl Moderator {
                 }
             }
             outcome?;
+            post.inspect(|post| post.note_stored());
             moderator.health.count_turns(turns);
             if let Some(author) = author {
                 moderator.pay_for_storage(author, stored);

@@ -20,6 +20,7 @@ macro_rules! args {
 }
 
 mod addresses;
+mod answers;
 mod backlog;
 pub mod backup;
 mod bounces;

@@ -6,21 +6,22 @@ use askama::Template;
 use axum::{
     Router,
     extract::{Path, State},
-    middleware::map_response,
+    middleware::{from_fn_with_state, map_response},
     routing::get,
 };
 
 use super::{
     mailbox,
-    pages::{Frame, Reply, protect},
+    pages::{Frame, Reply, answer_repeats, protect},
 };
 use crate::mail::Post;
 
-/// None of these routes reads a cookie: each is guarded by a secret in its address.
+/// None of these routes needs a sign-in: each is guarded by a secret in its address.
 pub fn router(office: Arc<Post>) -> Router {
     Router::new()
         .route("/unsubscribe/{token}", get(offer_to_unsubscribe).post(unsubscribe))
         .merge(mailbox::router())
+        .route_layer(from_fn_with_state(office.moderator().clone(), answer_repeats))
         .with_state(office)
         .route_layer(map_response(protect))
 }

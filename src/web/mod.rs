@@ -6,6 +6,7 @@ pub mod inbound;
 pub mod mail;
 pub mod mailbox;
 pub mod pages;
+mod repeats;
 pub mod server;
 mod stream;
 
@@ -25,7 +26,7 @@ pub const MAX_BODY: usize = 256 << 10;
 pub fn router(moderator: Moderator) -> Router {
     Router::new()
         .route("/healthz", get(server::health))
-        .merge(api::router())
+        .merge(api::router(&moderator))
         .merge(pages::router(&moderator))
         .layer(from_fn_with_state(Turns::new(moderator.config().rate_limits), take_turn))
         .layer(DefaultBodyLimit::max(MAX_BODY))

@@ -60,13 +60,8 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let bytes = Bytes::from_request(request, state).await.map_err(|rejection| {
-            let limit = crate::web::MAX_BODY >> 10;
-            Problem::new(
-                rejection.status(),
-                format!("The body could not be read. Send at most {limit} KiB of JSON."),
-            )
-        })?;
+        let bytes = Bytes::from_request(request, state).await;
+        let bytes = bytes.map_err(|rejection| unreadable_body(rejection.status()))?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         axum::Json::from_bytes(json).map(|axum::Json(body)| Self(body)).map_err(|rejection| {
             Problem::new(
@@ -75,6 +70,11 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
             )
         })
     }
+}
+
+pub fn unreadable_body(status: StatusCode) -> Problem {
+    let limit = crate::web::MAX_BODY >> 10;
+    Problem::new(status, format!("The body could not be read. Send at most {limit} KiB of JSON."))
 }
 
 /// The one parameter in a path. If it is malformed, it names nothing.

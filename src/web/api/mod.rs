@@ -6,13 +6,14 @@ mod events;
 mod extract;
 mod games;
 mod history;
+mod idempotency;
 mod lists;
 mod players;
 mod problem;
 mod records;
 mod view;
 
-use axum::{Json, Router, http::StatusCode, routing::get};
+use axum::{Json, Router, http::StatusCode, middleware::from_fn_with_state, routing::get};
 pub use problem::Problem;
 use utoipa::{
     OpenApi,
@@ -33,7 +34,7 @@ pub const PREFIX: &str = "/api/v1";
 )]
 struct Description;
 
-pub(super) fn router() -> Router<Moderator> {
+pub(super) fn router(moderator: &Moderator) -> Router<Moderator> {
     let (routes, mut description) = OpenApiRouter::with_openapi(Description::openapi())
         .merge(players::router())
         .merge(account::router())
@@ -46,6 +47,7 @@ pub(super) fn router() -> Router<Moderator> {
         .split_for_parts();
     let token = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     description.components.get_or_insert_default().add_security_scheme("token", token);
+    idempotency::describe(&mut description);
 
     let unknown = || async {
         Problem::new(
@@ -60,6 +62,7 @@ pub(super) fn router() -> Router<Moderator> {
         )
     };
     let routes = routes
+        .route_layer(from_fn_with_state(moderator.clone(), idempotency::answer_repeats))
         .route("/openapi.json", get(move || std::future::ready(Json(description.clone()))))
         .method_not_allowed_fallback(wrong_method)
         .fallback(unknown);

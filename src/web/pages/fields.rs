@@ -51,20 +51,19 @@ impl<S: Send + Sync> FromRequest<S> for Fields {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
-        let unreadable = || {
-            Error::Invalid(
-                "That form is too long, or cannot be read. Go back and try again.".into(),
-            )
-        };
         let RawForm(form) =
-            RawForm::from_request(request, state).await.map_err(|_| unreadable())?;
+            RawForm::from_request(request, state).await.map_err(|_| unreadable_form())?;
         let fields: Vec<_> =
             url::form_urlencoded::parse(&form).into_owned().take(MAX_FIELDS + 1).collect();
         if fields.len() > MAX_FIELDS {
-            return Err(unreadable().into());
+            return Err(unreadable_form().into());
         }
         Ok(Self(fields))
     }
+}
+
+pub fn unreadable_form() -> Error {
+    Error::Invalid("That form is too long, or cannot be read. Go back and try again.".into())
 }
 
 /// The one parameter of a path. If it cannot be read, there is no such page.

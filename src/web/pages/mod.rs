@@ -8,6 +8,7 @@ mod assets;
 mod audit;
 mod cards;
 mod compression;
+mod cookies;
 mod events;
 mod example;
 mod fields;
@@ -18,6 +19,7 @@ mod invite;
 mod listing;
 mod new_game;
 mod options;
+mod repeats;
 mod reply;
 mod rules;
 mod sign_in;
@@ -27,6 +29,8 @@ mod visitor;
 pub use assets::asset;
 use axum::{Router, middleware};
 pub(super) use guard::protect;
+pub(super) use repeats::answer_repeats;
+pub use repeats::form_key;
 pub(super) use reply::{Failure, Frame, Reply};
 
 use crate::moderator::Moderator;
@@ -46,6 +50,7 @@ pub fn router(moderator: &Moderator) -> Router<Moderator> {
         .merge(example::router())
         .merge(assets::router())
         .fallback(async || reply::Failure::no_such_page())
+        .layer(middleware::from_fn_with_state(moderator.clone(), answer_repeats))
         .layer(middleware::from_fn_with_state(moderator.clone(), guard::guard))
         .layer(compression::layer())
 }

@@ -1,18 +1,10 @@
 //! Who is asking for a page, by their cookie.
 
-use axum::{
-    extract::FromRequestParts,
-    http::{
-        HeaderMap,
-        header::{COOKIE, SET_COOKIE},
-        request::Parts,
-    },
-    response::{AppendHeaders, IntoResponse},
-};
-use cookie::{Cookie, SameSite, time::Duration};
+use axum::{extract::FromRequestParts, http::request::Parts, response::IntoResponse};
 use jiff::{Timestamp, tz::TimeZone};
 
 use super::{
+    cookies::SiteCookie,
     fields::Fields,
     reply::{Failure, Frame, Reply},
 };
@@ -22,9 +14,6 @@ use crate::{
     table::{Command, Door, PlayerId},
     web::ClientAddress,
 };
-
-/// The longest that browsers keep a cookie. The home page renews it.
-const COOKIE_LIFETIME: Duration = Duration::days(400);
 
 pub struct Visitor {
     pub moderator: Moderator,
@@ -38,7 +27,7 @@ impl FromRequestParts<Moderator> for Visitor {
     async fn from_request_parts(parts: &mut Parts, moderator: &Moderator) -> Result<Self, Failure> {
         let Ok(client) = ClientAddress::from_request_parts(parts, moderator).await;
         let mut visitor = Self { moderator: moderator.clone(), client, session: None };
-        if let Some(token) = visitor.token_in(&parts.headers) {
+        if let Some(token) = SiteCookie::Session.read(moderator, &parts.headers).map(Token) {
             // With a cookie that is no longer good, they are a stranger again.
             let refusal = visitor.begin_session(token).await.err();
             if let Some(error) = refusal.filter(Error::is_passing) {
@@ -122,29 +111,8 @@ impl Visitor {
     /// Adds the cookie for the session as it now is, or removes it if there is none.
     pub fn with_cookie(&self, reply: Reply) -> Reply {
         let token = self.session.as_ref().map(|(_, token)| &*token.0);
-        let cookie = Cookie::build((self.cookie_name(), token.unwrap_or_default()))
-            .path("/")
-            .http_only(true)
-            .same_site(SameSite::Lax)
-            .secure(self.is_https())
-            .max_age(token.map_or(Duration::ZERO, |_| COOKIE_LIFETIME));
-        Ok((AppendHeaders([(SET_COOKIE, cookie.to_string())]), reply).into_response())
-    }
-
-    fn token_in(&self, headers: &HeaderMap) -> Option<Token> {
-        let headers = headers.get_all(COOKIE).iter().filter_map(|value| value.to_str().ok());
-        let mut cookies = headers.flat_map(Cookie::split_parse).flatten();
-        cookies
-            .find(|cookie| cookie.name() == self.cookie_name())
-            .map(|cookie| Token(cookie.value().into()))
-    }
-
-    /// The prefix keeps a neighbouring subdomain from planting a session of its own.
-    fn cookie_name(&self) -> &'static str {
-        if self.is_https() { "__Host-sealpost" } else { "sealpost" }
-    }
-
-    fn is_https(&self) -> bool {
-        self.moderator.config().public_url.scheme() == "https"
+        let mut response = reply.into_response();
+        SiteCookie::Session.set(&self.moderator, response.headers_mut(), token);
+        Ok(response)
     }
 }
