@@ -1,6 +1,6 @@
 //! Signing in and adding an address: both are a request that the address must confirm.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
@@ -78,14 +78,37 @@ impl Moderator {
     }
 
     /// A request that is still good, if it is a `T`.
-    pub async fn request<T: DeserializeOwned>(
+    pub async fn request<T: DeserializeOwned>(&self, id: RequestId) -> Result<Option<T>> {
+        Ok(self.request_and_expiry(id).await?.map(|(request, _)| request))
+    }
+
+    async fn request_and_expiry<T: DeserializeOwned>(
         &self,
         RequestId(id): RequestId,
-    ) -> Result<Option<T>> {
-        let sealed = self.store.request(id, self.now()).await?;
-        Ok(sealed.and_then(|sealed| {
-            serde_json::from_slice(&self.keys.decrypt(&format!("request {id}"), sealed)?).ok()
+    ) -> Result<Option<(T, Timestamp)>> {
+        Ok(self.store.request(id, self.now()).await?.and_then(|(sealed, expires_at)| {
+            let json = self.keys.decrypt(&format!("request {id}"), sealed)?;
+            Some((serde_json::from_slice(&json).ok()?, expires_at))
         }))
+    }
+
+    /// One that is still good: neither its asker nor its address's player has signed out everywhere.
+    pub async fn address_request(&self, id: RequestId) -> Result<Option<AddressRequest>> {
+        let Some((mut request, expires_at)) = self.request_and_expiry::<AddressRequest>(id).await?
+        else {
+            return Ok(None);
+        };
+        if let Some(asker) = &mut request.asker {
+            *asker = self.store.present_id(*asker).await?;
+        }
+        let owner = self.store.address(&request.email).await?.map(|address| address.player);
+        for player in request.asker.into_iter().chain(owner) {
+            let signed_out_at = self.store.player(player).await?.map(|player| player.signed_out_at);
+            if signed_out_at >= Some(expires_at - LINK_LIFETIME) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(request))
     }
 
     /// The link that confirms an address request.
@@ -103,76 +126,66 @@ impl Moderator {
             .unstamp("confirm", token)
             .and_then(|id| i64::from_str_radix(id, 16).ok())
             .map(RequestId);
-        let request = if let Some(id) = id { self.request(id).await? } else { None };
+        let request = if let Some(id) = id { self.address_request(id).await? } else { None };
         id.zip(request).ok_or_else(|| {
-            Error::NotFound("This link has been used, or has expired. Ask for a new one.".into())
+            Error::NotFound("This link has been used or revoked, or has expired. Ask for a new one.".into())
         })
     }
 
-    /// Follows a mailed link in a browser where `visitor` is signed in, and gives the session of the
-    /// player who then has the address.
-    pub async fn follow_link(
-        &self,
-        token: &str,
-        visitor: Option<PlayerId>,
-    ) -> Result<(PlayerId, Token)> {
+    /// Follows a mailed link, and gives the session of the player who then has its address. If that
+    /// is not the player who asked, `joins` says whether the two become one.
+    pub async fn follow_link(&self, token: &str, joins: bool) -> Result<Token> {
         let (id, request) = self.linked_request(token).await?;
         let mut work = self.work();
         work.change.use_request(id.0);
-        let player = self.stage_address(&mut work, &request, visitor).await?;
+        let player = match self.joining_for(&request).await? {
+            Some(joining) if joins => self.stage_joining(&mut work, &joining).map(|()| joining.into.id)?,
+            Some(joining) => joining.into.id,
+            None => self.stage_address(&mut work, &request).await?,
+        };
         let session = work.issue_token(player, TokenKind::Session, "");
-        self.commit(work).await?;
-        Ok((player, session))
+        self.commit(work).await.map(|()| session)
     }
 
-    /// Acts on a request that its address has confirmed, and gives the player who then has it.
+    /// Acts on a request that its address has confirmed and that calls for no [`Joining`], and gives
+    /// the player who then has the address.
     ///
-    /// A guest's games go to the address's player only if that guest both asked and is the
-    /// `visitor`. Otherwise sending someone a link would be a way to take their games.
-    pub async fn stage_address(
-        &self,
-        work: &mut Work,
-        request: &AddressRequest,
-        visitor: Option<PlayerId>,
-    ) -> Result<PlayerId> {
+    /// [`Joining`]: super::Joining
+    pub async fn stage_address(&self, work: &mut Work, request: &AddressRequest) -> Result<PlayerId> {
         let AddressRequest { email, asker } = request;
         let address = self.store.address(email).await?;
         for player in asker.iter().chain(address.as_ref().map(|address| &address.player)) {
             self.active_player(*player).await?;
         }
         let player = match (address, *asker) {
-            (Some(Address { player, confirmed: true, .. }), Some(asker)) if asker != player => {
-                if visitor == Some(asker) && self.store.addresses_of(asker).await?.is_empty() {
-                    work.change.merge_players(asker, player);
-                }
-                let handle = self.active_player(player).await?.handle;
-                work.say(format!("This address belongs to {handle} already, and stays theirs."));
-                return Ok(player);
-            }
             (Some(Address { player, confirmed: true, .. }), None) => {
                 // The link arrived, so the address works again.
                 self.stage_end_of_bounces(work, player, None).await?;
                 return Ok(player);
             }
-            (Some(stranger), Some(asker)) if stranger.player != asker => {
-                work.change.remove_address(email, stranger.player);
-                work.change.add_address(email, asker, true, true);
-                work.change.merge_players(stranger.player, asker);
-                asker
-            }
-            (Some(address), _) => {
+            (Some(address), asker) => {
+                let player = asker.unwrap_or(address.player);
+                // An address that was only invited has a player of its own, for its invitations.
+                if player != address.player {
+                    work.change.join_players(address.player, player, work.now);
+                }
                 work.change.confirm_address(email);
-                address.player
+                player
             }
             (None, Some(asker)) => {
-                work.change.add_address(email, asker, true, true);
+                work.change.add_address(email, asker, false, true);
                 asker
             }
             (None, None) => self.stage_player_for(work, email)?,
         };
+        work.say("Your address is confirmed.");
+        let main = self.addresses(player).await?.into_iter().next();
+        if main.is_some_and(|main| main.confirmed && main.delivery == Delivery::Stopped) {
+            work.say("Your mail stays off.");
+            return Ok(player);
+        }
         work.change.make_main_address(email, player);
         work.change.set_delivery(player, Delivery::On);
-        work.say("Your address is confirmed.");
         self.stage_end_of_bounces(work, player, None).await?;
         Ok(player)
     }
@@ -191,6 +204,7 @@ impl Moderator {
         let (player, handle) = (PlayerId::random(), chosen_handle(handle)?);
         let mut work = self.work();
         work.change.add_player(player, &handle, work.now);
+        work.change.expect_no_lookalike(player, &handle);
         if let Some(email) = email {
             if self.store.address(email).await?.is_some() {
                 return Err(Error::Untimely(format!("{email} belongs to a player already.")));

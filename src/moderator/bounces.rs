@@ -65,8 +65,6 @@ impl Moderator {
         }
         work.change.save_stopped_address(StoppedAddress {
             player,
-            stopped_at: work.now,
-            chosen_until: self.vacation(player).await?.until,
             tries: 0,
             is_on_trial: false,
             due_at: work.now + if main.confirmed { DAY } else { LONGEST_WAIT },
@@ -78,32 +76,20 @@ impl Moderator {
     }
 
     /// If bounces have stopped a player's mail, turns it on, ends the vacation that they forced,
-    /// and sends each turn that waits. `shown` is a game that another mail is about to show.
+    /// and sends each turn that waits. `shown` is a game that another mail is about to show. Says
+    /// whether they had.
     pub async fn stage_end_of_bounces(
         &self,
         work: &mut Work,
         player: PlayerId,
         shown: Option<GameId>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         if !self.addresses(player).await?.iter().any(|a| a.delivery == Delivery::Bounced) {
-            return Ok(());
+            return Ok(false);
         }
-        work.change.set_delivery(player, Delivery::On);
         work.change.clear_bounces(player);
         work.change.remove_stopped_address(player);
-        work.say("Mail will be sent to you again.");
-
-        let away_since = self.store.vacations(player, work.now).await?.pop().map(|away| away.start);
-        let stopped = self.store.stopped_address(player).await?;
-        // A vacation that began at any other time is one that the player has chosen since.
-        if let Some(forced) = stopped.filter(|stopped| Some(stopped.stopped_at) == away_since) {
-            let chosen = forced.chosen_until.filter(|&until| until > work.now);
-            work.change.set_vacation(player, work.now, chosen);
-            work.wakes_timers = true;
-            if chosen.is_none() {
-                work.say("Your clocks are running.");
-            }
-        }
+        self.stage_mail_on(work, player).await?;
         for game in self.store.games_of(player, Shelf::Running, 0, i32::MAX as usize).await? {
             let is_owed = game.awaits(player) && Some(game.id) != shown;
             if let Some(seat) = game.seat_of(player).filter(|_| is_owed) {
@@ -113,7 +99,7 @@ impl Moderator {
                 );
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Commits [`Moderator::stage_end_of_bounces`], and says in sentences what it did.

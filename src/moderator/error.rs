@@ -85,6 +85,9 @@ impl From<StoreError> for Error {
             StoreError::Conflict(Conflict::HandleTaken) => {
                 Self::Untimely("That handle is taken. Choose another.".into())
             }
+            StoreError::Conflict(Conflict::HandleAlike) => Self::Untimely(
+                "That handle looks too much like another player's. Choose another.".into(),
+            ),
             StoreError::Malformed(_) => Self::Damaged(error.to_string()),
             other => Self::Store(other),
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    Error, Letter, Moderator, Result, Tally, Work, new_game::rng, storage_budget::OVERHEAD,
+    Error, Letter, Moderator, Result, Tally, Work, invitees::{Invitee, Named}, new_game::rng, storage_budget::OVERHEAD,
 };
 use crate::{
     games::{self, Game, Options},
@@ -111,8 +111,16 @@ impl Moderator {
         self.check_room(work, player).await?;
         let organiser = self.invitee(player).await?;
         let names: Vec<&str> = proposal.people.iter().map(|name| name.trim()).collect();
-        let mut entrants = Vec::new();
-        for invitee in self.stage_invitees(work, &organiser, &names).await? {
+        let (mut entrants, mut unmailed) = (Vec::new(), Vec::new());
+        for named in self.stage_invitees(work, &organiser, &names).await? {
+            let invitee = match named {
+                Named::Invited(invitee) => invitee,
+                Named::Unmailed { email, invitee, .. } => {
+                    unmailed.push(email.to_string());
+                    let Some(invitee) = invitee else { continue };
+                    Invitee { reachable: false, ..invitee }
+                }
+            };
             let entrant = invitee.sitter.player;
             if entrant == PlayerId::HOUSE {
                 return Err(Error::Invalid(
@@ -125,6 +133,12 @@ impl Moderator {
             let answer =
                 if entrant == player { EntrantAnswer::Accepted } else { EntrantAnswer::Invited };
             entrants.push(Entrant { sitter: invitee.sitter, answer });
+        }
+        let unmailed = games::all_of(unmailed);
+        if entrants.len() < 2 {
+            return Err(Error::Invalid(format!(
+                "{unmailed} cannot be invited by mail now, which leaves too few players. Name others."
+            )));
         }
         let event = Event {
             id,
@@ -141,6 +155,11 @@ impl Moderator {
             "The event is set up. Its standings are at {}",
             self.url(&format!("/events/{id}"))
         ));
+        if !unmailed.is_empty() {
+            work.say(format!(
+                "{unmailed} could not be mailed. Send them that link yourself: they can sign in there to answer."
+            ));
+        }
         Ok(id)
     }
 

@@ -4,19 +4,47 @@ use super::{Error, Moderator, Result, Work, players::made_up_handle};
 use crate::{
     record::Handle,
     store::{Delivery, Email, Player, Standing},
-    table::{PlayerId, Sitter, clock::DAY},
+    table::{PlayerId, Sitter, clock::{DAY, span_in_words}},
 };
 
 /// The invitations that an address which has never answered gets in a day, from everyone.
 const DAILY_APPROACHES_TO_ONE: i64 = 3;
 /// The addresses that have never answered which one player may invite in a day.
 const DAILY_APPROACHES_BY_ONE: i64 = 40;
+/// How long a player waits before inviting again an address that has never answered.
+const BETWEEN_APPROACHES: jiff::SignedDuration = DAY.saturating_mul(3);
 
 #[derive(Clone)]
 pub(super) struct Invitee {
     pub sitter: Sitter,
     /// Whether they have an address, and have not turned mail off.
     pub reachable: bool,
+}
+
+/// Someone whom a host has named.
+pub(super) enum Named {
+    Invited(Invitee),
+    /// An address that must not be mailed. It has an `invitee` if it may still be given a place.
+    Unmailed { email: Email, invitee: Option<Invitee>, refusal: Error },
+}
+
+impl Named {
+    /// For a game, which cannot begin without them.
+    pub fn invited(self) -> Result<Invitee> {
+        match self {
+            Self::Invited(invitee) => Ok(invitee),
+            Self::Unmailed { refusal, .. } => Err(refusal),
+        }
+    }
+
+    fn player(&self) -> Option<PlayerId> {
+        match self {
+            Self::Invited(invitee) | Self::Unmailed { invitee: Some(invitee), .. } => {
+                Some(invitee.sitter.player)
+            }
+            Self::Unmailed { .. } => None,
+        }
+    }
 }
 
 impl Moderator {
@@ -33,12 +61,13 @@ impl Moderator {
         work: &mut Work,
         host: &Invitee,
         names: &[&str],
-    ) -> Result<Vec<Invitee>> {
-        let mut invitees: Vec<Invitee> = Vec::new();
+    ) -> Result<Vec<Named>> {
+        let mut all: Vec<Named> = Vec::new();
         let mut addresses: Vec<Email> = Vec::new();
+        let host = host.sitter.player;
         for &name in names {
             let twice = || Error::Invalid(format!("{name} is named twice. Name each player once."));
-            let invitee = match name.strip_prefix('@') {
+            let named = match name.strip_prefix('@') {
                 None if name.contains('@') => {
                     let email: Email =
                         name.parse().map_err(|why| Error::malformed("an address", name, why))?;
@@ -46,20 +75,22 @@ impl Moderator {
                         return Err(twice());
                     }
                     addresses.push(email.clone());
-                    self.stage_by_address(work, host.sitter.player, &email).await?
+                    self.stage_by_address(work, host, email).await?
                 }
                 handle => {
-                    self.invitee(self.player_called(handle.unwrap_or(name)).await?.id).await?
+                    let player = self.player_called(handle.unwrap_or(name)).await?.id;
+                    let invitee = self.invitee(player).await?;
+                    self.check_welcome(&invitee.sitter, host).await?;
+                    self.check_invitations(host, &invitee.sitter).await?;
+                    Named::Invited(invitee)
                 }
             };
-            if invitees.iter().any(|other| other.sitter.player == invitee.sitter.player) {
+            if named.player().is_some() && all.iter().any(|other| other.player() == named.player()) {
                 return Err(twice());
             }
-            self.check_welcome(&invitee.sitter, host.sitter.player).await?;
-            self.check_invitations(host.sitter.player, &invitee.sitter).await?;
-            invitees.push(invitee);
+            all.push(named);
         }
-        Ok(invitees)
+        Ok(all)
     }
 
     pub async fn player_called(&self, name: &str) -> Result<Player> {
@@ -76,50 +107,60 @@ impl Moderator {
         })
     }
 
-    async fn stage_by_address(
-        &self,
-        work: &mut Work,
-        host: PlayerId,
-        email: &Email,
-    ) -> Result<Invitee> {
-        // One refusal for every cause, so that it tells nothing of who has the address.
-        let refused = || {
-            Error::Invalid(format!(
-                "{email} cannot be invited by mail now. Send them an invite link yourself."
-            ))
-        };
-        let address = self.store.address(email).await?;
-        if address.as_ref().is_none_or(|address| !address.confirmed) {
-            let (ever, to_them, by_host) =
-                self.store.approaches(host, email, work.now - DAY).await?;
-            let is_too_many = by_host >= DAILY_APPROACHES_BY_ONE && self.config.rate_limits;
-            if ever > 0 || to_them >= DAILY_APPROACHES_TO_ONE || is_too_many {
-                return Err(refused());
+    async fn stage_by_address(&self, work: &mut Work, host: PlayerId, email: Email) -> Result<Named> {
+        // One refusal for every cause that lies with the address, so that it tells nothing of its owner.
+        let mut refusal = Error::Invalid(format!(
+            "{email} cannot be invited by mail now. Send them a link yourself."
+        ));
+        let address = self.store.address(&email).await?;
+        let (player, handle) = match &address {
+            Some(address) => match self.store.player(address.player).await? {
+                Some(Player { id, handle, standing: Standing::Active, .. })
+                    if !self.store.has_blocked(id, host).await? => (id, handle),
+                _ => return Ok(Named::Unmailed { email, invitee: None, refusal }),
+            },
+            None if !self.config.open_sign_up => {
+                return Ok(Named::Unmailed { email, invitee: None, refusal });
             }
-            work.change.add_approach(email, host, work.now);
-        }
-        let (player, handle) = match address {
-            Some(address) if address.delivery != Delivery::On => return Err(refused()),
-            Some(address) => {
-                let player = self
-                    .store
-                    .player(address.player)
-                    .await?
-                    .filter(|p| p.standing == Standing::Active);
-                let is_blocked = self.store.has_blocked(address.player, host).await?;
-                player
-                    .filter(|_| !is_blocked)
-                    .map(|player| (player.id, player.handle))
-                    .ok_or_else(refused)?
-            }
-            None if !self.config.open_sign_up => return Err(refused()),
             None => {
                 let (player, handle) = (PlayerId::random(), made_up_handle());
                 work.change.add_player(player, &handle, work.now);
-                work.change.add_address(email, player, true, false);
+                work.change.add_address(&email, player, true, false);
                 (player, handle)
             }
         };
-        Ok(Invitee { sitter: Sitter { player, handle, hidden: true }, reachable: true })
+        let invitee = Invitee { sitter: Sitter { player, handle, hidden: true }, reachable: true };
+        match self.check_invitations(host, &invitee.sitter).await {
+            Err(refusal) if !refusal.is_passing() => {
+                return Ok(Named::Unmailed { email, invitee: None, refusal });
+            }
+            checked => checked?,
+        }
+
+        let mut may_mail = address.as_ref().is_none_or(|address| address.delivery == Delivery::On);
+        if may_mail && address.is_none_or(|address| !address.confirmed) {
+            let approaches = self.store.approaches(host, &email, work.now - DAY).await?;
+            let wait = approaches.last.map(|last| work.now.duration_until(last + BETWEEN_APPROACHES));
+            may_mail = false;
+            if let Some(wait) = wait.filter(|wait| wait.is_positive()) {
+                refusal = Error::Invalid(format!(
+                    "You have invited {email} lately, and they have not answered. You can again in {}. \
+                     Until then, send them a link yourself.",
+                    span_in_words(wait)
+                ));
+            } else if approaches.by_player >= DAILY_APPROACHES_BY_ONE && self.config.rate_limits {
+                refusal = Error::Invalid(format!(
+                    "You have invited {DAILY_APPROACHES_BY_ONE} new addresses within a day, which is the \
+                     limit. Send {email} a link yourself, or wait."
+                ));
+            } else if approaches.to_address < DAILY_APPROACHES_TO_ONE {
+                work.change.add_approach(&email, host, work.now);
+                may_mail = true;
+            }
+        }
+        Ok(match may_mail {
+            true => Named::Invited(invitee),
+            false => Named::Unmailed { email, invitee: Some(invitee), refusal },
+        })
     }
 }

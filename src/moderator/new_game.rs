@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rand::{SeedableRng, rngs::StdRng};
 
 use super::{
-    Error, Limit, Moderator, Result, Work, budgets::Need, invitees::Invitee,
+    Error, Limit, Moderator, Result, Work, budgets::Need, invitees::{Invitee, Named},
     storage_budget::Author, work::Before,
 };
 use crate::{
@@ -101,7 +101,8 @@ impl Moderator {
         if let Some(handle) = &work.new_handle {
             creator.sitter.handle = handle.clone();
         }
-        let invitees = self.stage_invitees(work, &creator, &opponents).await?;
+        let named = self.stage_invitees(work, &creator, &opponents).await?;
+        let invitees = named.into_iter().map(Named::invited).collect::<Result<Vec<_>>>()?;
         if invitees.iter().any(|invitee| invitee.sitter.player == player) {
             return Err(Error::Invalid(
                 "You cannot play yourself. Name someone else, or play the house.".into(),

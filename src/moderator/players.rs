@@ -15,8 +15,9 @@ use crate::{
 };
 
 /// Words that stand for something else where a handle could be written, or would mislead.
-const RESERVED: [&str; 7] =
-    ["anyone", "house", "moderator", "sealpost", "admin", "operator", "you"];
+const RESERVED: [&str; 5] = ["anyone", "house", "you", "white", "black"];
+/// These would also mislead as one word of a longer handle.
+const OFFICIAL: [&str; 4] = ["moderator", "sealpost", "admin", "operator"];
 const MAX_API_TOKENS: usize = 50;
 /// How long a token is trusted without asking the database. Nodes tell each other of a revocation
 /// at once, so this bounds only what another program, such as `sealpost ban`, does to SQLite.
@@ -41,19 +42,29 @@ impl Sessions {
 pub(super) fn chosen_handle(text: &str) -> Result<Handle> {
     let text = normalise(text.trim());
     let handle: Handle = text.parse().map_err(|why| Error::malformed("a handle", &text, why))?;
-    if RESERVED.contains(&&*handle.folded()) {
+    let look = handle.look();
+    let looks = |words: &[&str]| -> Vec<String> {
+        words.iter().flat_map(|word| word.parse()).map(|word: Handle| word.look()).collect()
+    };
+    let is_official = |word: &str| looks(&OFFICIAL).iter().any(|official| official == word);
+    if looks(&RESERVED).contains(&look) || look.split('-').any(is_official) {
         return Err(Error::Untimely(format!(
-            "The handle {handle} is kept for the server's own use. Choose another."
+            "The handle {handle} is too like a name that is kept for the server's own use. Choose another."
         )));
     }
     Ok(handle)
 }
 
+const COLOURS: [&str; 8] = ["amber", "azure", "coral", "ivory", "olive", "russet", "sable", "teal"];
+const BIRDS: [&str; 8] = ["crane", "finch", "heron", "lark", "owl", "raven", "swift", "wren"];
+
+pub(super) fn is_made_up(handle: &Handle) -> bool {
+    matches!(handle.as_str().split('-').collect::<Vec<_>>()[..], [colour, bird, number]
+        if COLOURS.contains(&colour) && BIRDS.contains(&bird) && number.parse::<u32>().is_ok())
+}
+
 /// A handle for someone first met by mail. It owes nothing to their address.
 pub(super) fn made_up_handle() -> Handle {
-    const COLOURS: [&str; 8] =
-        ["amber", "azure", "coral", "ivory", "olive", "russet", "sable", "teal"];
-    const BIRDS: [&str; 8] = ["crane", "finch", "heron", "lark", "owl", "raven", "swift", "wren"];
     let pick = |words: &[&'static str]| *words.choose(&mut rand::rng()).unwrap_or(&"");
     let handle =
         format!("{}-{}-{}", pick(&COLOURS), pick(&BIRDS), rand::random_range(100_000..1_000_000));
@@ -71,6 +82,7 @@ impl Moderator {
         let (id, handle) = (PlayerId::random(), chosen_handle(handle)?);
         let mut work = self.work();
         work.change.add_player(id, &handle, work.now);
+        work.change.expect_no_lookalike(id, &handle);
         let token = work.issue_token(id, kind, "");
         self.commit(work).await?;
         Ok((id, handle, token))
@@ -138,10 +150,13 @@ impl Moderator {
         Ok(self.store.tokens_of(player).await?)
     }
 
-    /// Revokes one of a player's tokens or, with no `id`, signs them out everywhere.
+    /// Revokes one of a player's tokens or, with no `id`, all of them and any link in the mail.
     pub async fn revoke_tokens(&self, player: PlayerId, id: Option<i64>) -> Result<()> {
         self.write(|work| {
             work.change.remove_tokens_of(player, id);
+            if id.is_none() {
+                work.change.note_signed_out(player, work.now);
+            }
             work.signal(Signal::Revoked(Some(player)));
         })
         .await
@@ -169,14 +184,14 @@ impl Moderator {
 impl Work {
     pub fn issue_token(&mut self, player: PlayerId, kind: TokenKind, label: &str) -> Token {
         let token = format!("sp_{}", BASE32_DNSSEC.encode(&rand::random::<[u8; 20]>()));
-        // The id is small enough for JavaScript to hold exactly.
-        let info = TokenInfo {
-            id: rand::random_range(1..1 << 53),
-            kind,
-            label: label.into(),
-            created_at: self.now,
-        };
-        self.change.add_token(&Digest::of(&token), player, &info);
+        self.add_token(player, &Digest::of(&token), kind, label);
         Token(token)
+    }
+
+    pub(super) fn add_token(&mut self, player: PlayerId, hash: &Digest, kind: TokenKind, label: &str) {
+        // The id is small enough for JavaScript to hold exactly.
+        let id = rand::random_range(1..1 << 53);
+        let info = TokenInfo { id, kind, label: label.into(), created_at: self.now };
+        self.change.add_token(hash, player, &info);
     }
 }

@@ -12,6 +12,7 @@ use super::{
     storage_budget::{Author, OVERHEAD_OF_GAME},
     stored::{opening_name, plans_name},
     tables::Live,
+    vacations::NewVacation,
 };
 use crate::{
     record::Handle,
@@ -35,8 +36,8 @@ pub struct Work {
     pub(super) wakes_timers: bool,
     /// The handle that its author is taking, which is theirs in any record that it begins or joins.
     pub(super) new_handle: Option<Handle>,
-    /// The end of its author's vacation, or `None` for no vacation, if it changes that.
-    pub(super) new_vacation: Option<Option<Timestamp>>,
+    /// Its author's vacation, if it changes that.
+    pub(super) new_vacation: Option<NewVacation>,
     pub(super) author: Option<Author>,
     /// The bytes that it adds to the database.
     pub(super) stored: usize,

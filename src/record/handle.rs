@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use crate::seal::{Malformed, serde_as_text};
 
-/// A player's public name. It is ASCII, so that no handle can pass for another.
+/// A player's public name. It is ASCII, which has few characters that can pass for others.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(SmolStr);
 
@@ -16,6 +16,11 @@ impl Handle {
     /// The form in which two handles are the same handle.
     pub fn folded(&self) -> String {
         self.0.to_ascii_lowercase()
+    }
+
+    /// The form in which two handles are easily taken for each other, as `AIice` is for `alice`.
+    pub fn look(&self) -> String {
+        self.folded().replace("rn", "m").replace(['i', '1'], "l").replace('0', "o").replace('_', "-")
     }
 }
 

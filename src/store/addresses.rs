@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use jiff::Timestamp;
 
-use super::{Change, Conflict, Parsed, Store, StoreError, Value, Write, value::words};
+use super::{Change, Conflict, Millis, Parsed, Store, StoreError, Value, Write, value::words};
 use crate::{
     seal::{Malformed, serde_as_text},
     table::{PlayerId, normalise},
@@ -120,28 +120,40 @@ impl Store {
         Ok(addresses.collect())
     }
 
-    /// Of invitations to strangers: how many `player` has ever sent to `email`, how many `email` has
-    /// had from anyone since a time, and how many `player` has sent to anyone since then.
+    /// Counts invitations to addresses that have never answered.
     pub async fn approaches(
         &self,
         player: PlayerId,
         email: &Email,
         since: Timestamp,
-    ) -> Result<(i64, i64, i64), StoreError> {
+    ) -> Result<Approaches, StoreError> {
         const COUNTS: &str = "SELECT
-            (SELECT COUNT(*) FROM approaches WHERE email = $2 AND player_id = $1),
+            (SELECT made_at FROM approaches WHERE email = $2 AND player_id = $1),
             (SELECT COUNT(*) FROM approaches WHERE email = $2 AND made_at > $3),
             (SELECT COUNT(*) FROM approaches WHERE player_id = $1 AND made_at > $3)";
-        Ok(self.first(COUNTS, args![player, email.as_str(), since]).await?.unwrap_or_default())
+        let (last, to_address, by_player): (Option<Millis>, i64, i64) =
+            self.first(COUNTS, args![player, email.as_str(), since]).await?.unwrap_or_default();
+        Ok(Approaches { last: last.map(|at| at.0), to_address, by_player })
     }
 }
 
+pub struct Approaches {
+    /// When the player last invited the address.
+    pub last: Option<Timestamp>,
+    /// How many the address has had from anyone, since the time asked about.
+    pub to_address: i64,
+    /// How many the player has sent to anyone since then.
+    pub by_player: i64,
+}
+
 impl Change {
-    /// Gives an address that has no player to one.
+    /// Gives an address that has no player to one, whose mail stays on or off as it is.
     pub fn add_address(&mut self, email: &Email, player: PlayerId, main: bool, confirmed: bool) {
         static ADD: Write = Write::guarded(
             Conflict::MovedOn,
-            "INSERT INTO addresses VALUES ($1, $2, $3, $4, 'on') ON CONFLICT DO NOTHING",
+            "INSERT INTO addresses VALUES ($1, $2, $3, $4,
+                COALESCE((SELECT MAX(delivery) FROM addresses WHERE player_id = $2), 'on'))
+            ON CONFLICT DO NOTHING",
         );
         self.push(&ADD, args![email.as_str(), player, main, confirmed]);
     }
@@ -175,9 +187,8 @@ impl Change {
     }
 
     pub fn add_approach(&mut self, email: &Email, player: PlayerId, now: Timestamp) {
-        static ADD: Write = Write::guarded(
-            Conflict::MovedOn,
-            "INSERT INTO approaches VALUES {rows} ON CONFLICT DO NOTHING",
+        static ADD: Write = Write::plain(
+            "INSERT INTO approaches VALUES {rows} ON CONFLICT (email, player_id) DO UPDATE SET made_at = excluded.made_at",
         );
         self.push(&ADD, args![email.as_str(), player, now]);
     }

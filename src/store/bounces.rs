@@ -9,9 +9,6 @@ use crate::table::PlayerId;
 #[derive(Debug, Clone, Copy)]
 pub struct StoppedAddress {
     pub player: PlayerId,
-    pub stopped_at: Timestamp,
-    /// The end of the vacation that the player was on already.
-    pub chosen_until: Option<Timestamp>,
     /// How many mails have been sent to see whether the address works again.
     pub tries: u32,
     /// Whether the latest of them has not bounced so far.
@@ -37,7 +34,7 @@ impl Store {
         &self,
         player: PlayerId,
     ) -> Result<Option<StoppedAddress>, StoreError> {
-        const ONE: &str = "SELECT player_id, stopped_at, chosen_until, tries, on_trial, due_at
+        const ONE: &str = "SELECT player_id, tries, on_trial, due_at
             FROM stopped_addresses WHERE player_id = $1";
         Ok(self.stopped_addresses(ONE, args![player]).await?.pop())
     }
@@ -48,7 +45,7 @@ impl Store {
         now: Timestamp,
         most_tries: u32,
     ) -> Result<Vec<StoppedAddress>, StoreError> {
-        const DUE: &str = "SELECT player_id, stopped_at, chosen_until, tries, on_trial, due_at
+        const DUE: &str = "SELECT player_id, tries, on_trial, due_at
             FROM stopped_addresses WHERE due_at <= $1 AND (tries < $2 OR on_trial = 1)
             ORDER BY due_at LIMIT 10";
         self.stopped_addresses(DUE, args![now, most_tries]).await
@@ -59,16 +56,9 @@ impl Store {
         sql: &'static str,
         args: Vec<Value>,
     ) -> Result<Vec<StoppedAddress>, StoreError> {
-        type Columns = (PlayerId, Millis, Option<Millis>, i64, i64, Millis);
-        let stopped =
-            |(player, stopped_at, chosen, tries, on_trial, due_at): Columns| StoppedAddress {
-                player,
-                stopped_at: stopped_at.0,
-                chosen_until: chosen.map(|until| until.0),
-                tries: tries as u32,
-                is_on_trial: on_trial == 1,
-                due_at: due_at.0,
-            };
+        let stopped = |(player, tries, on_trial, due_at): (PlayerId, i64, i64, Millis)| {
+            StoppedAddress { player, tries: tries as u32, is_on_trial: on_trial == 1, due_at: due_at.0 }
+        };
         Ok(self.all(sql, args).await?.into_iter().map(stopped).collect())
     }
 
@@ -100,12 +90,11 @@ impl Change {
 
     pub fn save_stopped_address(&mut self, stopped: StoppedAddress) {
         static SAVE: Write = Write::plain(
-            "INSERT INTO stopped_addresses VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (player_id)
-            DO UPDATE SET stopped_at = $2, chosen_until = $3, tries = $4, on_trial = $5, due_at = $6",
+            "INSERT INTO stopped_addresses VALUES ($1, $2, $3, $4) ON CONFLICT (player_id)
+            DO UPDATE SET tries = $2, on_trial = $3, due_at = $4",
         );
-        let StoppedAddress { player, stopped_at, chosen_until, tries, is_on_trial, due_at } =
-            stopped;
-        self.push(&SAVE, args![player, stopped_at, chosen_until, tries, is_on_trial, due_at]);
+        let StoppedAddress { player, tries, is_on_trial, due_at } = stopped;
+        self.push(&SAVE, args![player, tries, is_on_trial, due_at]);
     }
 
     /// Makes the change fail if another node, or a bounce, has changed `stopped` since it was read.

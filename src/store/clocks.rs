@@ -59,7 +59,9 @@ impl Change {
             WHERE player_id > 0 AND starts_at > $1
                 AND EXISTS (SELECT 1 FROM pauses o WHERE o.player_id = 0 AND o.starts_at <= $1 AND o.ends_at > $1)",
         );
-        static TIMES: [Write; 10] = [
+        static TIMES: [Write; 12] = [
+            Write::plain("UPDATE seats SET vacations_after = $1 WHERE vacations_after > $1"),
+            Write::plain("UPDATE players SET signed_out_at = $1 WHERE signed_out_at > $1"),
             Write::plain("DELETE FROM pauses WHERE player_id <= 0 AND starts_at > $1"),
             Write::plain("UPDATE pauses SET ends_at = $1 WHERE player_id <= 0 AND ends_at > $1"),
             Write::plain("DELETE FROM late_notices WHERE awaited_since > $1"),

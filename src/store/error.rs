@@ -4,6 +4,7 @@ pub enum Conflict {
     /// Something was changed meanwhile, so the decision must be made again.
     MovedOn,
     HandleTaken,
+    HandleAlike,
     /// The mail or the link has been acted on already.
     AlreadyDone,
 }

@@ -124,7 +124,8 @@ impl Change {
     ) {
         static SEAT: Write = Write::guarded(
             Conflict::MovedOn,
-            "INSERT INTO seats VALUES {rows} ON CONFLICT DO NOTHING",
+            "INSERT INTO seats (game_id, seat, player_id, hidden, muted, finished_at, invited_by)
+            VALUES {rows} ON CONFLICT DO NOTHING",
         );
         self.push(&SEAT, args![game, seat, sitter.player, sitter.hidden, false, 0_i64, invited_by]);
     }
@@ -137,6 +138,12 @@ impl Change {
         self.push(&JOIN, args![game, seat]);
     }
 
+    /// Takes a seat from a player who has not joined, so that someone else may have it.
+    pub fn free_seat(&mut self, game: GameId, seat: Seat) {
+        static FREE: Write = Write::plain("DELETE FROM seats WHERE game_id = $1 AND seat = $2");
+        self.push(&FREE, args![game, seat]);
+    }
+
     pub fn mark_in_event(&mut self, game: GameId) {
         static MARK: Write = Write::plain("UPDATE games SET in_event = 1 WHERE id = $1");
         self.push(&MARK, args![game]);
@@ -147,8 +154,10 @@ impl Change {
         static SEATS: Write = Write::plain("UPDATE seats SET finished_at = $2 WHERE game_id = $1");
         static TIMER: Write = Write::plain("DELETE FROM timers WHERE game_id = $1");
         static NOTICES: Write = Write::plain("DELETE FROM late_notices WHERE game_id = $1");
+        static VACATIONS: Write = Write::plain("DELETE FROM seat_vacations WHERE game_id = $1");
         self.push(&SEATS, args![game, at]);
         self.push(&NOTICES, args![game]);
+        self.push(&VACATIONS, args![game]);
         self.push(&TIMER, args![game]);
     }
 

@@ -102,6 +102,15 @@ impl Store {
         .await
     }
 
+    /// The game after `after` that awaits a player, going round them all in the order of their ids.
+    pub async fn next_game(&self, player: PlayerId, after: GameId) -> Result<Option<GameId>, StoreError> {
+        const NEXT: &str = "SELECT s.game_id FROM seats s JOIN games g ON g.id = s.game_id
+            WHERE s.player_id = $1 AND s.finished_at = 0 AND s.game_id <> $2
+                AND (g.waiting >> CAST(s.seat AS INTEGER)) & 1 = 1
+            ORDER BY s.game_id < $2, s.game_id LIMIT 1";
+        Ok(self.first(NEXT, args![player, after]).await?.map(|(Parsed(id),)| id))
+    }
+
     pub async fn games_in_series(&self, series: GameId) -> Result<Vec<Listed>, StoreError> {
         self.list(
             list!("SELECT game_id AS id, number AS place FROM series WHERE series_id = $1"),

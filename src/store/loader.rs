@@ -39,6 +39,9 @@ const CLOCKS: &str = "WITH wanted (place, id) AS (VALUES {rows})
         FROM wanted w CROSS JOIN games g CROSS JOIN seats s CROSS JOIN pauses p
         WHERE g.id = w.id AND s.game_id = w.id
             AND p.player_id = s.player_id AND p.ends_at > COALESCE(g.waiting_since, g.created_at)
+            AND p.starts_at > s.vacations_after
+    UNION ALL SELECT w.place, 'vacation', v.seat, v.starts_at, v.ends_at, NULL, NULL
+        FROM wanted w CROSS JOIN seat_vacations v WHERE v.game_id = w.id
     UNION ALL SELECT w.place, 'notice', n.seat, n.awaited_since, n.told_at, NULL, NULL
         FROM wanted w CROSS JOIN late_notices n WHERE n.game_id = w.id
     UNION ALL SELECT w.place, 'notice', o.seat, o.awaited_since, NULL, NULL, NULL

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Change, Conflict, Parsed, Store, StoreError, Value, Write, Zone, value::words};
+use super::{Change, Conflict, Millis, Parsed, Store, StoreError, Value, Write, Zone, value::words};
 use crate::{record::Handle, table::PlayerId};
 
 words! {
@@ -18,26 +18,43 @@ pub struct Player {
     pub id: PlayerId,
     pub handle: Handle,
     pub zone: Zone,
+    /// Whether that zone has been given, by the player or their browser.
+    pub has_zone: bool,
     pub standing: Standing,
+    /// Whether they hold their own secrets, so that no page or mail may seal one with the moderator.
+    pub holds_secrets: bool,
+    /// When they last signed out everywhere.
+    pub signed_out_at: Timestamp,
+}
+
+#[derive(sqlx::FromRow)]
+struct PlayerRow {
+    id: PlayerId,
+    handle: Parsed<Handle>,
+    zone: String,
+    has_zone: i64,
+    standing: Parsed<Standing>,
+    holds_secrets: i64,
+    signed_out_at: Millis,
 }
 
 impl Store {
     pub async fn player(&self, id: PlayerId) -> Result<Option<Player>, StoreError> {
         Ok(self
-            .players("SELECT id, handle, zone, standing FROM players WHERE id = $1", args![id])
+            .players("SELECT * FROM players WHERE id = $1", args![id])
             .await?
             .pop())
     }
 
     /// Whoever has this handle or has had it, in any letter case.
     pub async fn player_called(&self, handle: &Handle) -> Result<Option<Player>, StoreError> {
-        const CALLED: &str = "SELECT p.id, p.handle, p.zone, p.standing
+        const CALLED: &str = "SELECT p.*
             FROM handles h JOIN players p ON p.id = h.player_id WHERE h.handle = $1";
         Ok(self.players(CALLED, args![handle.folded()]).await?.pop())
     }
 
     pub async fn blocked_by(&self, player: PlayerId) -> Result<Vec<Player>, StoreError> {
-        const BLOCKED: &str = "SELECT p.id, p.handle, p.zone, p.standing
+        const BLOCKED: &str = "SELECT p.*
             FROM blocks b JOIN players p ON p.id = b.blocked_id WHERE b.player_id = $1 ORDER BY p.handle";
         self.players(BLOCKED, args![player]).await
     }
@@ -52,13 +69,15 @@ impl Store {
         sql: &'static str,
         args: Vec<Value>,
     ) -> Result<Vec<Player>, StoreError> {
-        let rows: Vec<(PlayerId, Parsed<Handle>, String, Parsed<Standing>)> =
-            self.all(sql, args).await?;
-        let players = rows.into_iter().map(|(id, handle, zone, standing)| Player {
-            id,
-            handle: handle.0,
-            zone: zone.parse().unwrap_or(Zone::UTC),
-            standing: standing.0,
+        let rows: Vec<PlayerRow> = self.all(sql, args).await?;
+        let players = rows.into_iter().map(|row| Player {
+            id: row.id,
+            handle: row.handle.0,
+            zone: row.zone.parse().unwrap_or(Zone::UTC),
+            has_zone: row.has_zone == 1,
+            standing: row.standing.0,
+            holds_secrets: row.holds_secrets == 1,
+            signed_out_at: row.signed_out_at.0,
         });
         Ok(players.collect())
     }
@@ -66,14 +85,19 @@ impl Store {
 
 impl Change {
     pub fn add_player(&mut self, id: PlayerId, handle: &Handle, now: Timestamp) {
-        static ADD: Write = Write::plain("INSERT INTO players VALUES {rows}");
+        static ADD: Write = Write::plain("INSERT INTO players (id, handle, zone, standing, created_at) VALUES {rows}");
         self.take_handle(id, handle);
         self.push(&ADD, args![id, handle.as_str(), "UTC", Standing::Active.as_str(), now]);
     }
 
     pub fn rename_player(&mut self, id: PlayerId, handle: &Handle) {
-        static RENAME: Write = Write::plain("UPDATE players SET handle = $2 WHERE id = $1");
         self.take_handle(id, handle);
+        self.set_handle(id, handle);
+    }
+
+    /// To one that the player has taken already.
+    pub fn set_handle(&mut self, id: PlayerId, handle: &Handle) {
+        static RENAME: Write = Write::plain("UPDATE players SET handle = $2 WHERE id = $1");
         self.push(&RENAME, args![id, handle.as_str()]);
         self.touch_games_of(id);
     }
@@ -88,8 +112,28 @@ impl Change {
         self.push(&TAKE, args![handle.folded(), id]);
     }
 
+    /// Makes the change fail if the handle that it gives a player looks like another player's.
+    pub fn expect_no_lookalike(&mut self, id: PlayerId, handle: &Handle) {
+        static UNLIKE: Write = Write::guarded(
+            Conflict::HandleAlike,
+            "UPDATE players SET id = id WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM handles WHERE player_id <> $1
+                AND replace(replace(replace(replace(replace(handle, 'rn', 'm'), 'i', 'l'), '1', 'l'), '0', 'o'), '_', '-') = $2)",
+        );
+        self.push(&UNLIKE, args![id, handle.look()]);
+    }
+
+    pub fn set_holds_secrets(&mut self, id: PlayerId, holds: bool) {
+        static SET: Write = Write::plain("UPDATE players SET holds_secrets = $2 WHERE id = $1");
+        self.push(&SET, args![id, holds]);
+    }
+
+    pub fn note_signed_out(&mut self, id: PlayerId, now: Timestamp) {
+        static SET: Write = Write::plain("UPDATE players SET signed_out_at = $2 WHERE id = $1");
+        self.push(&SET, args![id, now]);
+    }
+
     pub fn set_zone(&mut self, id: PlayerId, zone: &Zone) {
-        static SET: Write = Write::plain("UPDATE players SET zone = $2 WHERE id = $1");
+        static SET: Write = Write::plain("UPDATE players SET zone = $2, has_zone = 1 WHERE id = $1");
         self.push(&SET, args![id, zone.to_string()]);
     }
 
@@ -106,36 +150,9 @@ impl Change {
         self.push(if blocked { &BLOCK } else { &UNBLOCK }, args![player, other]);
     }
 
-    /// Gives one player's games to another, apart from any in which both have a seat.
-    pub fn merge_players(&mut self, from: PlayerId, into: PlayerId) {
-        static MOVES: [Write; 8] = [
-            Write::plain(
-                "UPDATE seats SET invited_by = $2 WHERE invited_by = $1
-                AND game_id IN (SELECT game_id FROM seats WHERE player_id = $1)",
-            ),
-            Write::plain(
-                "UPDATE seats SET player_id = $2
-                WHERE player_id = $1 AND game_id NOT IN (SELECT game_id FROM seats WHERE player_id = $2)",
-            ),
-            Write::plain(
-                "UPDATE entrants SET player_id = $2
-                WHERE player_id = $1 AND event_id NOT IN (SELECT event_id FROM entrants WHERE player_id = $2)",
-            ),
-            Write::plain("UPDATE events SET organiser_id = $2 WHERE organiser_id = $1"),
-            Write::plain("UPDATE challenges SET player_id = $2 WHERE player_id = $1"),
-            Write::plain("UPDATE chat SET player_id = $2 WHERE player_id = $1"),
-            Write::plain("UPDATE handles SET player_id = $2 WHERE player_id = $1"),
-            Write::plain(
-                "INSERT INTO blocks SELECT $2, blocked_id FROM blocks WHERE player_id = $1 ON CONFLICT DO NOTHING",
-            ),
-        ];
-        MOVES.iter().for_each(|write| self.push(write, args![from, into]));
-        self.touch_games_of(into);
-    }
-
     /// Deletes all that is about a player but their handle and their games.
     pub fn erase_player(&mut self, id: PlayerId) {
-        static ERASURES: [Write; 10] = [
+        static ERASURES: [Write; 12] = [
             Write::plain(
                 "DELETE FROM approaches WHERE player_id = $1 OR email IN (SELECT email FROM addresses WHERE player_id = $1)",
             ),
@@ -143,6 +160,8 @@ impl Change {
             Write::plain("DELETE FROM bounces WHERE player_id = $1"),
             Write::plain("DELETE FROM stopped_addresses WHERE player_id = $1"),
             Write::plain("DELETE FROM set_aside WHERE player_id = $1"),
+            Write::plain("DELETE FROM phrases WHERE player_id = $1"),
+            Write::plain("DELETE FROM forced_vacations WHERE player_id = $1"),
             Write::plain("DELETE FROM tokens WHERE player_id = $1"),
             Write::plain("DELETE FROM chat WHERE player_id = $1"),
             Write::plain("DELETE FROM blocks WHERE player_id = $1"),

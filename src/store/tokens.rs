@@ -12,6 +12,8 @@ words! {
         Api = "api",
         /// In a guest's private link for carrying on from another device.
         Link = "link",
+        /// Derived by a browser from a recovery phrase.
+        Phrase = "phrase",
     }
 }
 
@@ -45,15 +47,16 @@ impl Store {
         Ok(tokens.collect())
     }
 
-    pub async fn request(&self, id: i64, now: Timestamp) -> Result<Option<Vec<u8>>, StoreError> {
-        const LIVE: &str = "SELECT sealed FROM requests WHERE id = $1 AND expires_at > $2";
-        Ok(self.first(LIVE, args![id, now]).await?.map(|(sealed,)| sealed))
+    /// A request that is still good, with the time when it expires.
+    pub async fn request(&self, id: i64, now: Timestamp) -> Result<Option<(Vec<u8>, Timestamp)>, StoreError> {
+        const LIVE: &str = "SELECT sealed, expires_at FROM requests WHERE id = $1 AND expires_at > $2";
+        Ok(self.first(LIVE, args![id, now]).await?.map(|(sealed, Millis(at))| (sealed, at)))
     }
 }
 
 impl Change {
     pub fn add_token(&mut self, hash: &Digest, player: PlayerId, token: &TokenInfo) {
-        static ADD: Write = Write::plain("INSERT INTO tokens VALUES {rows}");
+        static ADD: Write = Write::plain("INSERT INTO tokens VALUES {rows} ON CONFLICT DO NOTHING");
         let TokenInfo { id, kind, label, created_at } = token;
         self.push(
             &ADD,

@@ -76,7 +76,7 @@ async fn a_player_who_gets_no_mail_gains_nothing_from_a_dead_relay() {
     let office = relay.office(&[]).await;
     let game = office.secret_agent().await;
     let bob = office.app.moderator().player_called("bob").await.unwrap().id;
-    office.app.moderator().set_mail(bob, false).await.unwrap();
+    office.app.moderator().turn_mail_off(bob).await.unwrap();
     relay.refuse("MAIL", None, "421 4.3.2 Shutting down");
     game.api.play("e4 e5").await;
     until_tried(&office, 1).await;
