@@ -1,114 +1,72 @@
-// What a player who holds their own slips is shown: the choice, the phrase, and the secret itself.
+// What a player who holds their own slips is shown of them, and the way to get them back.
 
 import { Board } from "./board.js";
-import { Hand, saveOpenings, savedOpenings } from "./custody-hand.js";
-import { newPhrase, readPhrase } from "./custody-phrase.js";
-import { trim } from "./custody-typing.js";
-import { download, keep, kept } from "./keep.js";
-import { all, complain, model, one } from "./page.js";
+import { Hand, trim, unescapeLines } from "./custody-hand.js";
+import { readPhrase } from "./custody-phrase.js";
+import { all, complain, make, onPress, one, reveal, showCodes } from "./dom.js";
+import { download } from "./keep.js";
+import { model } from "./page.js";
 
 const WRONG_PHRASE = "That is a recovery phrase, but not the one that this secret was sealed with.";
 
-/** @type {Promise<string> | undefined} a new phrase, which is not kept until the player has saved it */
-let draft;
-
-/** @param {string} id @param {boolean} isShown */
-export const reveal = (id, isShown) => all(`#${id}`, HTMLElement).forEach((each) => (each.hidden = !isShown));
-/** @param {string} id @param {() => unknown} act */
-const onPress = (id, act) => all(`#${id}`, HTMLElement).forEach((button) => (button.onclick = act));
-/** @param {string} tag @param {string} textContent */
-const make = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
-/** @param {string} phrase */
-const adopt = (phrase) => keep("phrases", [...kept("phrases"), phrase]);
-
-/** @param {string} phrase */
-function savePhrase(phrase) {
-  download("sealpost-recovery-phrase.txt", [`Your recovery phrase for ${location.host}. Whoever has it can read your secrets.`, phrase]);
-}
-
-export const saveFreeText = () => download(`${model.id}-openings.txt`, savedOpenings());
-
-export const wantsToHold = () => Boolean(one("#hold", HTMLInputElement)?.checked);
-
-/** Offers the choice of who holds the seal, as it was last made in this browser. */
-export async function offerChoice() {
-  const box = one("#hold", HTMLInputElement);
-  if (!box) return;
-  box.checked = kept("holds").length > 0;
-  reveal("hold-choice", true);
-  const show = async () => {
-    keep("holds", box.checked ? ["yes"] : []);
-    const isNew = kept("phrases").length === 0;
-    const phrase = box.checked && isNew ? await (draft ??= newPhrase()) : "";
-    for (const code of all("#new-phrase", HTMLElement)) code.textContent = phrase;
-    reveal("save-first", Boolean(phrase));
-    reveal("phrase-ready", box.checked && !isNew);
-    onPress("save-new-phrase", () => (savePhrase(phrase), adopt(phrase), show()));
-  };
-  box.onchange = show;
-  await show();
-}
-
-/** Goes no further until the player has saved a phrase, or has typed one back. */
-export async function requirePhrase() {
-  if (kept("phrases").length > 0) return;
-  const typed = one("#typed-back", HTMLInputElement)?.value;
-  if (!typed) throw new Error("Save your recovery phrase first, or write it down and type it back. Nothing was sealed.");
-  adopt(await readPhrase(typed));
+/** @param {Hand} hand */
+export function saveFreeText({ store }) {
+  download(`${model.id}-openings.txt`, store.openings.filter((line) => line.startsWith(`sealpost-slip-v1 ${model.id} ${model.seat} `)));
 }
 
 /** Asks for what this browser lacks. @param {Hand} hand @param {() => void} found */
 export function offerRecovery(hand, found) {
-  const field = one("#recovery-text", HTMLInputElement);
-  reveal("recovery", hand.missing.length > 0 || kept("phrases").length === 0);
+  const field = one("#recovery-text", HTMLTextAreaElement);
+  reveal("recovery", hand.missing.length > 0 || (hand.isFreeText && !hand.phrase));
   for (const form of all("#recovery", HTMLFormElement)) {
-    form.onsubmit = (event) => {
+    form.onsubmit = async (event) => {
       event.preventDefault();
       event.stopPropagation();
-      recover(trim(field?.value ?? ""), hand).then(found, (error) => complain(error.message));
+      try {
+        await recover(trim(field?.value ?? ""), hand);
+        form.reset();
+        document.getElementById("notices")?.replaceChildren();
+        found();
+      } catch (error) {
+        complain(error);
+      }
     };
   }
 }
 
-/** @param {string} text a phrase, saved openings, or the free text that was sealed @param {Hand} before */
+/** @param {string} text a phrase, saved openings, a file with either, or the free text that was sealed @param {Hand} before */
 async function recover(text, before) {
-  const openings = text.split(/\s*(?=sealpost-slip-v1 )/).filter((line) => line.startsWith("sealpost-slip-v1 "));
-  const guessed = [...(await Hand.find([text])).openings].filter(([name]) => !before.openings.has(name));
-  const phrases = kept("phrases");
-  saveOpenings([...openings, ...guessed.map(([, line]) => line)]);
-  if (openings.length + guessed.length === 0) {
-    const phrase = await readPhrase(text);
-    if (await before.rulesOut(phrase)) throw new Error(WRONG_PHRASE);
-    adopt(phrase);
+  const openings = text.split("\n").map(trim).filter((line) => line.startsWith("sealpost-slip-v1 "));
+  const { store, isFreeText } = before;
+  const mayBeText = await Hand.find({ texts: [text], openings });
+  const isFound = mayBeText.missing.length < before.missing.length;
+  const phrase = await readPhrase(text).catch((error) => {
+    if (!isFound) throw openings.length > 0 ? new Error("That opening fits none of your missing slips.") : error;
+  });
+  if (phrase) {
+    const after = await Hand.find({ phrases: [phrase], openings });
+    // With its free text lost, a slip cannot say which phrase salted it.
+    const fits = after.salting === phrase || (await store.isOwn(phrase)) || (isFreeText && after.openings.size === 0);
+    if (!fits || (!isFreeText && after.missing.length > 0)) throw new Error(WRONG_PHRASE);
+    await store.adopt(phrase);
   }
-
-  const { missing, state } = await Hand.find();
-  const isFreeText = state.choices.questions.some(({ answers }) => answers.length === 0);
-  if (!isFreeText && missing.length > 0) {
-    keep("phrases", phrases);
-    throw new Error(WRONG_PHRASE);
-  }
-  if (openings.length > 0 && missing.length === before.missing.length) throw new Error("That opening fits none of your missing slips.");
-  document.getElementById("notices")?.replaceChildren();
+  store.keepOpenings([...mayBeText.openings.values()]);
 }
 
 /** Shows the slips in hand as the server shows those that it holds. @param {Hand} hand */
 export function showSecrets(hand) {
-  const { choices, shut, touches } = hand.state;
+  const { choices, shut, touches, many_lines } = hand.state;
   const chosen = choices.questions.flatMap(({ name, answers }) => {
     const answer = answers.find(({ slips }) => hand.sealed(slips) && Object.keys(slips).some((slip) => hand.openings.has(slip)));
     return answer ? [row(name, answer.label)] : [];
   });
-  const texts = shut.filter(({ name }) => savedOpenings().includes(hand.openings.get(name) ?? "") && chosen.length === 0);
-  const written = texts.map(({ name, covers }) => row(name, hand.value(name), !covers));
+  const texts = shut.filter(({ name }) => hand.isFreeText && hand.openings.has(name));
+  const written = texts.map(({ name, covers }) => row(name, many_lines ? unescapeLines(hand.value(name)) : hand.value(name), !covers));
   document.getElementById("held")?.replaceChildren(...chosen, ...written);
-  document.getElementById("held-openings")?.replaceChildren(...[...hand.openings.values()].map((line) => make("code", line)));
-  document.getElementById("kept-phrases")?.replaceChildren(...kept("phrases").map((phrase) => make("code", phrase)));
-  reveal("holding", kept("phrases").length > 0 || hand.openings.size > 0);
+  showCodes("held-openings", [...hand.openings.values()]);
+  reveal("holding", hand.openings.size > 0);
   reveal("save-openings", written.length > 0);
-  onPress("save-openings", saveFreeText);
-  onPress("save-phrase", () => kept("phrases").forEach(savePhrase));
-  onPress("forget-phrase", () => (keep("phrases", []), keep(`openings.${model.id}`, []), location.reload()));
+  onPress("save-openings", () => saveFreeText(hand));
   for (const element of all("#board", HTMLElement)) touches.filter(({ slips }) => hand.sealed(slips)).forEach((touch) => draw(new Board(element), touch));
 }
 

@@ -1,33 +1,36 @@
 // Holding one's own secret: does in the browser all that the moderator does for a slip that it holds.
 
-import { Hand, custody } from "./custody-hand.js";
-import { offerChoice, offerRecovery, requirePhrase, reveal, saveFreeText, showSecrets, wantsToHold } from "./custody-panel.js";
-import { readMove, readSeal, trim } from "./custody-typing.js";
+import { offerChoice, prepareToHandOver, prepareToHold, wantsToHold } from "./custody-choice.js";
+import { chosenSlips, namedSlip, sealedMove, splitKeyword, typedMove, withOpenings } from "./custody-commands.js";
+import { Hand, custody, trim } from "./custody-hand.js";
+import { offerRecovery, saveFreeText, showSecrets } from "./custody-panel.js";
+import { all, reveal } from "./dom.js";
 import { judgeOffers, offers } from "./offers.js";
-import { all, model, root } from "./page.js";
+import { model, root } from "./page.js";
 import { checkReceipt } from "./receipts.js";
-import { send } from "./send.js";
+import { sendText } from "./send.js";
 
-/** Commands that say nothing of a slip. Any other text is read here before it may leave. */
-const HARMLESS = /^((accept|decline|draw|end|claim|resign|abort|mute|unmute|rematch|show|help|if none)$|(say|block|unblock) )/i;
-/** The most commands that the server takes in one text. */
+/** So many of the longest openings fit in one request. */
 const AT_ONCE = 10;
+/** How long the page waits before it sends again what the server has refused or not recorded. */
+const PAUSE = 5000;
 
-/** @type {string | undefined} what was last sent unasked, which is not tried twice */
+let dutyTimer = 0;
+/** @type {string | undefined} */
 let lastDuty;
 
 /** Adds to each rendering of a page that has a seal to make, or slips in hand. */
 export async function render() {
-  const [page, { holds }] = [root(), custody()];
-  const isSecure = Boolean(crypto.subtle);
-  reveal("no-crypto", !isSecure);
-  if (!isSecure) return;
-  if (!holds) return offerChoice();
+  const page = root();
+  clearTimeout(dutyTimer);
+  reveal("no-crypto", !crypto.subtle);
+  if (!crypto.subtle || !custody()) return;
+  if (!custody().holds) return offerChoice();
 
   const hand = await Hand.find();
   if (page !== root()) return;
   showSecrets(hand);
-  offerRecovery(hand, () => location.reload());
+  offerRecovery(hand, render);
   // A conditional move is played by the server, which can only play what needs no slip.
   const isPlanning = page.dataset.planning !== undefined;
   judgeOffers((offer) => (isPlanning ? !offer.needs && !offer.opens : hand.allows(offer)));
@@ -36,38 +39,66 @@ export async function render() {
   const [only, ...others] = offers();
   const mayDefault = hand.missing.length === 0 && others.length === 0 && only?.text === hand.state.default;
   const duty = mayDefault ? only.text : hand.open(hand.state.wanted).slice(0, AT_ONCE).join("\n");
-  if (!duty || lastDuty === model.turn + duty) return;
-  lastDuty = model.turn + duty;
-  await send(duty);
+  reveal("duty", Boolean(duty));
+  if (duty) keepTrying(duty, page);
 }
 
-/** Turns a command into one that tells the server nothing more than the rules do. @param {string} typed */
-export async function rewrite(typed) {
-  const state = custody();
-  const text = trim(typed);
-  const [, word, rest] = text.match(/^(\S*)\s*(.*)$/s) ?? [];
-  const keyword = word.toLowerCase();
-  if (HARMLESS.test(text) || (!state.holds && !(keyword === "seal" && wantsToHold()))) return typed;
+/** Sends what the player owes, for as long as this rendering is on show. @param {string} duty @param {HTMLElement} page */
+function keepTrying(duty, page) {
+  const attempt = async () => {
+    if (page !== root()) return;
+    if (!page.ariaBusy) lastDuty = model.turn + duty;
+    await sendText(duty);
+    if (page === root()) dutyTimer = setTimeout(attempt, PAUSE);
+  };
+  clearTimeout(dutyTimer);
+  dutyTimer = setTimeout(attempt, lastDuty === model.turn + duty ? PAUSE : 0);
+}
+
+/**
+ * Gives the text to send in place of a form, which tells the server nothing more than the rules do;
+ * or nothing if the form may go as it is.
+ * @param {URLSearchParams} fields
+ * @returns {Promise<string | undefined>}
+ */
+export async function rewrite(fields) {
+  const [state, text] = [custody(), fields.get("text") ?? ""];
+  const keyword = splitKeyword(text)[0];
+  if (!state.holds) {
+    if (keyword !== "seal") return undefined;
+    if (!wantsToHold()) return void (await prepareToHandOver());
+  }
+  const isPlain = ["say", "block", "if"].includes(keyword) || state.words.includes(text);
+  if (isPlain) return undefined;
   if (!crypto.subtle) throw new Error("This browser cannot use your secret here, so nothing was sent.");
   if (!(await checkReceipt())) throw new Error("Nothing was sent, because the server's record is in dispute.");
+  if (!state.holds) await prepareToHold();
 
   const hand = await Hand.find();
-  const isFreeText = state.choices.questions.some(({ answers }) => answers.length === 0);
-  if (keyword === "seal") {
-    const slips = readSeal(trim(rest), state);
-    if (!state.holds) await requirePhrase();
-    const commit = await hand.commit(slips);
-    if (isFreeText) saveFreeText();
-    return commit;
-  }
-  if (text === hand.open(state.wanted).slice(0, AT_ONCE).join("\n")) return text;
-  if (isFreeText && keyword === "reveal") return hand.open([rest])[0] ?? text;
-  if (isFreeText && keyword === "move") return state.cover ? hand.commit({ [state.cover]: trim(rest) }) : text;
-  if (keyword === "if" && root().dataset.planning !== undefined) return text;
-  if (keyword === "if") throw new Error("You hold your own secret, so add a conditional move on the board.");
+  if (!state.holds) return seal(chosenSlips(fields, hand), hand);
+  if (fields.has("text-more")) return seal(namedSlip(fields.get("text-more") ?? ""), hand);
+  if (keyword === "open") return text;
+  const typed = trim(fields.get("text-move") ?? text);
+  if (hand.isFreeText) return atOpenTable(typed, hand);
+  return fields.has("text-move") ? typedMove(typed, hand) : (withOpenings(text, hand) ?? typedMove(text, hand));
+}
 
-  const isListed = model.offers.some((offer) => offer.text === text);
-  const ending = state.endings.find((words) => !isListed && text.toLowerCase().endsWith(words)) ?? "";
-  const offer = readMove(text.slice(0, text.length - ending.length), model.offers.filter((each) => hand.allows(each)));
-  return [offer.text + ending, ...hand.openWith(offer)].join("\n");
+/** @param {Record<string, string>} slips @param {Hand} hand */
+async function seal(slips, hand) {
+  const command = await hand.commit(slips);
+  if (hand.isFreeText) saveFreeText(hand);
+  return command;
+}
+
+/** @param {string} text @param {Hand} hand */
+async function atOpenTable(text, hand) {
+  const [keyword, rest] = splitKeyword(text);
+  if (keyword === "seal") return seal(namedSlip(rest), hand);
+  if (keyword === "reveal" && hand.openings.has(rest)) return hand.open([rest])[0];
+  const { cover } = hand.state;
+  const move = cover ? sealedMove(text, hand) : undefined;
+  if (cover && move !== undefined) return hand.commit({ [cover]: move });
+  // The server would refuse a seal on a later line, but only once it had seen it.
+  if (text.split("\n").some((line) => splitKeyword(trim(line))[0] === "seal")) throw new Error("Send a seal by itself. Nothing was sent.");
+  return undefined;
 }

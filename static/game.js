@@ -1,14 +1,15 @@
 // Puts the game page's modules together. The page is complete without them.
 
+import { all, complain, one } from "./dom.js";
 import { offerGuesses } from "./guesses.js";
 import { atShown, lookAt, startHistory, stepBy, stepByKey } from "./history.js";
 import { follow, refreshIn } from "./live.js";
 import { Mover } from "./move.js";
 import { onJudged } from "./offers.js";
-import { all, complain, model, one, onRender, refresh, root, visit } from "./page.js";
+import { busyWith, model, onRender, refresh, root, visit } from "./page.js";
 import { checkReceipt } from "./receipts.js";
 import { pointAtAnswers } from "./seal.js";
-import { beforeSend, send, submit } from "./send.js";
+import { custodyScript, sendText, submit } from "./send.js";
 
 /** @type {Mover | undefined} */
 let mover;
@@ -25,23 +26,19 @@ onRender(() => {
 });
 onJudged(() => mover?.show());
 
-// Most players never need this script. For those who do, nothing is sent until it has loaded.
-const custody = () => (document.getElementById("custody") ? import("./custody.js") : undefined);
-beforeSend(async (text) => (await custody())?.rewrite(text) ?? text);
 onRender(() => {
-  custody()?.then(({ render }) => render()).catch((error) => complain(error.message));
-  // Offline, the next rendering checks it.
-  if (model.seat && crypto.subtle) checkReceipt().catch(() => {});
+  for (const button of all("button[data-held]", HTMLButtonElement)) button.disabled = false;
+  custodyScript()?.then(({ render }) => render()).catch(complain);
+  if (model.seat && crypto.subtle) checkReceipt().catch(complain);
 });
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || form.dataset.leaves !== undefined) return;
   event.preventDefault();
-  if (root().ariaBusy) return;
-  const picked = form === mover?.form && !form.getAttribute("action") && mover.picked;
-  if (picked) send(picked.text);
-  else submit(form, event.submitter);
+  const isMove = form === mover?.form && !form.getAttribute("action");
+  if (isMove && mover?.picked) sendText(mover.picked.text);
+  else if (form !== mover?.form || !mover.asksAboutSquare()) submit(form, event.submitter);
 });
 
 document.addEventListener("click", (event) => {
@@ -50,7 +47,7 @@ document.addEventListener("click", (event) => {
   const { at, by, swap } = link.dataset;
   if (at) lookAt(Number(at));
   else if (by) stepBy(Number(by));
-  else if (swap !== undefined) visit(atShown(link.href));
+  else if (swap !== undefined) busyWith(() => visit(atShown(link.href)));
   else return;
   event.preventDefault();
   if (link.closest(".story")) document.getElementById("past")?.parentElement?.scrollIntoView({ block: "nearest" });
@@ -58,6 +55,12 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") mover?.form?.reset();
+  // A phone's keyboard has no Shift+Enter, so there Enter begins a new line.
+  const sends = event.key === "Enter" && !event.shiftKey && !event.isComposing && !matchMedia("(pointer: coarse)").matches;
+  if (sends && event.target instanceof HTMLTextAreaElement) {
+    event.preventDefault();
+    event.target.form?.requestSubmit();
+  }
   stepByKey(event);
 });
 

@@ -1,11 +1,13 @@
 // Keeps the list of one's games up to date.
 
 import { follow } from "./live.js";
+import { fetchPage, oneAtATime } from "./net.js";
 
-follow("/updates", async () => {
-  const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+const refresh = oneAtATime(async () => {
+  const { page } = await fetchPage(location.href);
   const [old, fresh] = [document, page].map((each) => each.getElementById("games"));
   if (!old || !fresh || old.isEqualNode(fresh)) return;
   old.replaceWith(fresh);
   document.title = page.title;
 });
+follow("/updates", refresh);

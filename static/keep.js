@@ -14,3 +14,9 @@ export function download(name, lines) {
   const href = URL.createObjectURL(new Blob([lines.join("\n") + "\n"], { type: "text/plain;charset=utf-8" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
+
+/** The names of all that is kept under a prefix. @param {string} prefix */
+export function namesUnder(prefix) {
+  const names = Object.keys(localStorage).filter((key) => key.startsWith(`sealpost.${prefix}`));
+  return names.map((key) => key.slice("sealpost.".length));
+}

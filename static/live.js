@@ -4,17 +4,17 @@
 export function follow(url, changed) {
   /** @type {EventSource | undefined} */
   let events;
-  // Offline, the stream fails too, and its return asks again.
-  const ask = () => changed().catch(() => {});
   function connect() {
     events?.close();
     if (document.hidden) return;
     const source = (events = new EventSource(url));
-    source.onopen = source.onmessage = ask;
+    source.onopen = source.onmessage = changed;
     // The browser retries a lost connection itself, but not a proxy's error page.
     source.onerror = () => source.readyState === EventSource.CLOSED && setTimeout(connect, 5000);
   }
   document.addEventListener("visibilitychange", connect);
+  // For a hidden tab, which may have a slip to open, and for a stream that has gone silent.
+  setInterval(changed, 60_000);
   connect();
 }
 
@@ -23,5 +23,5 @@ let timer = 0;
 /** For what changes with time alone, and so has no event. @param {number} seconds @param {() => Promise<void>} changed */
 export function refreshIn(seconds, changed) {
   clearTimeout(timer);
-  if (seconds > 0) timer = setTimeout(() => changed().catch(() => {}), seconds * 1000);
+  if (seconds > 0) timer = setTimeout(changed, seconds * 1000);
 }

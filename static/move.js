@@ -2,9 +2,10 @@
 // player confirms it.
 
 import { Board } from "./board.js";
+import { all, complain, one } from "./dom.js";
 import { placeGuess } from "./guesses.js";
 import { offers } from "./offers.js";
-import { all, announce, one } from "./page.js";
+import { announce } from "./page.js";
 
 /** @typedef {import("./page.js").Offer} Offer */
 
@@ -81,6 +82,20 @@ export class Mover {
       button.textContent = chosen ? "Confirm" : (button.dataset.verb ?? "");
     }
     for (const button of all("#cancel", HTMLButtonElement)) button.hidden = !chosen;
+  }
+
+  /**
+   * While an aside is unfolded, a typed square may be meant for its board. Asks, and answers whether
+   * it has.
+   */
+  asksAboutSquare() {
+    const square = this.input?.value.match(/^[^a-z]*([a-h][1-8])[^a-z0-9]*$/i)?.[1].toLowerCase();
+    if (!square || !this.aside?.open || this.picked) return false;
+    const title = this.aside.querySelector("summary")?.textContent;
+    const meant = this.#here.filter((offer) => offer.squares?.[1] === square).map((offer) => offer.label);
+    const advice = meant.length > 0 ? `For ${meant.join(" or ")}, write that or tap the square. ` : "";
+    complain(`Nothing was played, because ${title} is unfolded. ${advice}For an ordinary move, fold it first.`);
+    return true;
   }
 
   /** @param {string} square */

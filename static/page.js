@@ -1,6 +1,9 @@
 // The game page is rendered by the server. This module swaps in each new rendering, and tells the
 // other modules, which add to it afresh.
 
+import { all, complain, embedded } from "./dom.js";
+import { fetchPage, oneAtATime } from "./net.js";
+
 /**
  * @typedef {object} Offer
  * @property {string} text the canonical spelling
@@ -20,25 +23,8 @@
  * @property {Offer[]} offers
  */
 
-/**
- * @template {Element} T
- * @param {string} selector
- * @param {new () => T} type
- * @param {ParentNode} within
- */
-export function all(selector, type, within = document) {
-  return /** @type {T[]} */ ([...within.querySelectorAll(selector)].filter((found) => found instanceof type));
-}
-
-/**
- * @template {Element} T
- * @param {string} selector
- * @param {new () => T} type
- */
-export const one = (selector, type) => all(selector, type).at(0);
-
 /** @param {Document} page @returns {Model} */
-const read = (page) => JSON.parse(page.getElementById("model")?.textContent ?? "null");
+const read = (page) => embedded("model", page);
 
 /** What the server says of the game, as of the present rendering. */
 export let model = read(document);
@@ -48,6 +34,7 @@ export const root = () => /** @type {HTMLElement} */ (document.getElementById("g
 /** @type {(() => void)[]} */
 const renderers = [];
 let requests = 0;
+let isBusy = false;
 
 /** Runs `render` now, and again after each swap. @param {() => void} render */
 export function onRender(render) {
@@ -61,59 +48,55 @@ export function announce(text) {
   if (region) region.textContent = text;
 }
 
-/** Shows why something could not be done. @param {string} text */
-export function complain(text) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent: text });
-  document.getElementById("notices")?.replaceChildren(notice);
-  notice.scrollIntoView({ block: "nearest" });
-}
-
 /** Fetches the page again, and shows it if the game has changed. */
-export async function refresh() {
+export const refresh = oneAtATime(async () => {
   const request = ++requests;
-  const page = await parse(await fetch(location.href));
+  const { page } = await fetchPage(location.href);
   const fresh = page.getElementById("game");
   if (request !== requests || !fresh || fresh.dataset.stamp === root().dataset.stamp) return;
   if (read(page).turn === model.turn && root().dataset.planning !== undefined) return;
   swap(page, true);
+});
+
+/**
+ * Runs one thing that the player has asked for, and shows any error of it. While it runs, a second
+ * tap does nothing.
+ * @param {() => Promise<boolean>} task answers whether it was done
+ */
+export async function busyWith(task) {
+  if (isBusy) return false;
+  [isBusy, root().ariaBusy] = [true, "true"];
+  try {
+    return await task();
+  } catch (error) {
+    complain(error);
+    return false;
+  } finally {
+    [isBusy, root().ariaBusy] = [false, null];
+  }
 }
 
 /**
  * Follows a link or posts a form without leaving the page. Answers whether the server took it.
  * @param {string} url
- * @param {URLSearchParams} [body]
+ * @param {URLSearchParams} [fields]
  */
-export async function visit(url, body) {
+export async function visit(url, fields) {
   const earlier = requests;
-  root().ariaBusy = "true";
-  try {
-    const response = await fetch(url, body && { method: "POST", body, headers: { "Sealpost-Script": "1" } });
-    const page = await parse(response);
-    const refusal = page.querySelector("#notices .error")?.textContent;
-    if (!page.getElementById("game")) {
-      if (refusal) complain(refusal);
-      else if (response.ok) location.assign(response.url);
-      else complain("The server is not answering. Try again in a moment.");
-      return false;
-    }
-    // A refresh that began meanwhile may have been for a later change than this page shows.
-    const isOvertaken = requests++ !== earlier;
-    if (!body || response.redirected) history.replaceState(null, "", response.url);
-    swap(page, !body || Boolean(refusal));
-    if (isOvertaken) refresh().catch(() => {});
-    document.querySelector("#notices > *")?.scrollIntoView({ block: "nearest" });
-    return !refusal;
-  } catch {
-    complain("The server could not be reached. Check your connection and try again: nothing is played twice.");
+  const { response, page, refusal, wasRetried } = await fetchPage(url, fields);
+  if (!page.getElementById("game")) {
+    if (response.ok) location.assign(response.url);
+    else complain(refusal ?? "The server could not do that. Try again in a moment.");
+    if (!response.ok) refresh();
     return false;
-  } finally {
-    root().ariaBusy = null;
   }
-}
-
-/** @param {Response} response */
-async function parse(response) {
-  return new DOMParser().parseFromString(await response.text(), "text/html");
+  // A refresh that began meanwhile may have been for a later change than this page shows.
+  const mayBeStale = requests++ !== earlier || wasRetried;
+  if (!fields || response.redirected) history.replaceState(null, "", response.url);
+  swap(page, !fields || Boolean(refusal));
+  if (mayBeStale) refresh();
+  document.querySelector("#notices > *")?.scrollIntoView({ block: "nearest" });
+  return !refusal;
 }
 
 /** @param {Document} page @param {boolean} keepTyping false once a form has been taken */
@@ -121,18 +104,20 @@ function swap(page, keepTyping) {
   const [old, fresh] = [root(), /** @type {HTMLElement} */ (page.getElementById("game"))];
   const isSameTurn = keepTyping && read(page).turn === model.turn && read(page).id === model.id;
   const focused = document.activeElement?.id;
-  for (const before of all("details[id], input[id]", HTMLElement, old)) {
+  for (const before of all("details[id], input[id]:not([type=file]), textarea[id]", HTMLElement, old)) {
     const after = page.getElementById(before.id);
     if (before.dataset.turnly !== undefined && !isSameTurn) continue;
     if (before instanceof HTMLDetailsElement && after instanceof HTMLDetailsElement) after.open ||= before.open;
     if (keepTyping && before instanceof HTMLInputElement && after instanceof HTMLInputElement && !after.readOnly) {
       [after.value, after.checked] = [before.value, before.checked];
     }
+    if (keepTyping && before instanceof HTMLTextAreaElement && after instanceof HTMLTextAreaElement) after.value = before.value;
   }
   const notices = page.getElementById("notices");
   if (isSameTurn && !notices?.hasChildNodes()) notices?.append(...all("#notices > *", HTMLElement));
   model = read(page);
   document.title = page.title;
+  fresh.ariaBusy = old.ariaBusy;
   old.replaceWith(fresh);
   renderers.forEach((render) => render());
   if (focused) (document.getElementById(focused) ?? document.getElementById("headline"))?.focus({ preventScroll: true });

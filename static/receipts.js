@@ -2,6 +2,7 @@
 
 import { hash } from "./custody-phrase.js";
 import { download, keep, kept } from "./keep.js";
+import { fetchText } from "./net.js";
 import { model } from "./page.js";
 
 /** @param {string} id */
@@ -43,9 +44,9 @@ async function isSigned(receipt, key) {
 
 /** @param {string[]} receipts */
 async function isInRecord(receipts) {
-  const response = await fetch(`/api/v1/games/${model.id}/record`, { cache: "no-store" });
+  const { response, text } = await fetchText(`/api/v1/games/${model.id}/record`);
   if (!response.ok) throw new Error("The game's record could not be fetched. Try again in a moment.");
-  const lines = (await response.text()).split("\n");
+  const lines = text.split("\n");
   for (const receipt of receipts) {
     if ((await hash(lines.slice(0, linesOf(receipt)).join("\n") + "\n")) !== receipt.split(" ")[3]) return false;
   }

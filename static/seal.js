@@ -1,7 +1,7 @@
 // Answering the questions of a seal by pointing at the board.
 
 import { Board } from "./board.js";
-import { all } from "./page.js";
+import { all } from "./dom.js";
 
 /** @param {HTMLElement} element the main board @param {HTMLFormElement} form */
 export function pointAtAnswers(element, form) {

@@ -1,46 +1,47 @@
 // The one way by which the game page sends a command.
 
-import { complain, model, visit } from "./page.js";
+import { complain } from "./dom.js";
+import { fetchText, sleep } from "./net.js";
+import { busyWith, model, visit } from "./page.js";
 
-/**
- * Rewrites a command before it leaves the browser. An error that it throws is shown to the player,
- * and nothing is sent.
- * @typedef {(text: string) => string | Promise<string>} Rewrite
- */
+/** @type {Promise<typeof import("./custody.js")> | undefined} */
+let loading;
 
-/** @type {Rewrite[]} */
-const rewrites = [];
-
-/** @param {Rewrite} rewrite */
-export function beforeSend(rewrite) {
-  rewrites.push(rewrite);
+/** The script for holding a secret, on a page that has one to seal or hold. Most never need it. */
+export function custodyScript() {
+  if (!document.getElementById("custody")) return undefined;
+  return (loading ??= import("./custody.js").catch(async (error) => {
+    // A browser does not ask again for a module that has failed, until the page is loaded anew.
+    complain("Part of this page did not arrive, so it will load again.");
+    await sleep(3000);
+    await fetchText(location.href);
+    location.reload();
+    throw error;
+  }));
 }
 
 /**
- * Sends commands, one a line, for the turn on show. Answers whether they were taken.
- * @param {string} text
+ * Posts a command's fields for the turn on show. Answers whether it was taken. Nothing leaves a page
+ * that may hold a secret until that script has loaded and seen it.
+ * @param {URLSearchParams} fields
  */
-export async function send(text) {
-  const turn = String(model.turn);
-  try {
-    for (const rewrite of rewrites) text = await rewrite(text);
-  } catch (error) {
-    complain(error instanceof Error ? error.message : String(error));
-    return false;
-  }
-  return visit(`/games/${model.id}${location.search}`, new URLSearchParams({ turn, text }));
+export function send(fields) {
+  const [turn, url] = [String(model.turn), `/games/${model.id}${location.search}`];
+  return busyWith(async () => {
+    const text = await (await custodyScript())?.rewrite(fields);
+    const sent = text === undefined ? fields : new URLSearchParams({ text });
+    sent.set("turn", turn);
+    return visit(url, sent);
+  });
 }
 
-/**
- * Posts a form of the game page. A command is the form's `text…` fields, joined as the server joins
- * them for a browser without scripts.
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} submitter
- */
+/** @param {string} text */
+export const sendText = (text) => send(new URLSearchParams({ text }));
+
+/** Posts a form of the game page. @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
 export function submit(form, submitter) {
-  const fields = [...new FormData(form, submitter)].map(([name, value]) => [name, String(value)]);
+  const fields = new URLSearchParams([...new FormData(form, submitter)].map(([name, value]) => [name, String(value)]));
   const action = form.getAttribute("action");
-  if (action && action !== `/games/${model.id}`) return visit(action + location.search, new URLSearchParams(fields));
-  const words = fields.filter(([name]) => name.startsWith("text")).map(([, value]) => value);
-  return send(words.join(" "));
+  if (action && action !== `/games/${model.id}`) return busyWith(() => visit(action + location.search, fields));
+  return send(fields);
 }

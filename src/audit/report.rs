@@ -210,6 +210,8 @@ pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         match c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            // The mark keeps the next line from passing for one of ours.
+            true if c == '\n' => safe.push_str("\n    | "),
             true => safe.extend(c.escape_unicode()),
             false => safe.push(c),
         }

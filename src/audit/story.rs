@@ -49,7 +49,10 @@ impl SlipReport {
             holder: slip.holder,
             is_action: slip.covers,
             commitment: slip.commitment,
-            value: slip.opening.as_ref().map(|opening| opening.value().to_string()),
+            value: slip
+                .opening
+                .as_ref()
+                .map(|opening| fold.rules().customs().text_of_slip(opening.value()).into()),
             meaning: meaning(fold, seat, name),
             opening: slip.opening.as_ref().map(|opening| opening.line()),
         }

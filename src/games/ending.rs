@@ -23,6 +23,7 @@ impl Reason {
     pub const ABORTED: Self = Self::new("aborted", "The game was called off");
     pub const ABANDONED: Self = Self::new("abandoned", "The game was abandoned");
     pub const ENDED: Self = Self::new("ended", "The table has ended");
+    pub const CALLED_OFF: [Self; 3] = [Self::DECLINED, Self::ABORTED, Self::ABANDONED];
 
     pub const fn new(code: &'static str, words: &'static str) -> Self {
         Self { code, words }
@@ -39,7 +40,7 @@ impl Reason {
 
     /// Whether the game never came to a result.
     pub fn is_called_off(self) -> bool {
-        [Self::DECLINED, Self::ABORTED, Self::ABANDONED].contains(&self)
+        Self::CALLED_OFF.contains(&self)
     }
 }
 

@@ -28,6 +28,11 @@ pub struct Game {
 }
 
 impl Game {
+    /// Whether its moves and secrets are any text that a player likes.
+    pub fn takes_free_text(&self) -> bool {
+        (self.is_action)("move as I please")
+    }
+
     /// Whether it can play this version of its rules.
     pub fn knows(&self, version: u32) -> bool {
         (1..=self.version).contains(&version)

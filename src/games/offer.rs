@@ -55,9 +55,12 @@ pub struct Reading {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fit {
     Exact,
-    /// It fits if a phone made its first letter a capital, as `Bxc4` does the pawn's `bxc4`. By
+    /// It fits if a phone made its first letter a capital, as `Exd5` does the pawn's `exd5`. By
     /// mail this rivals an exact reading; elsewhere it is as good as [`Fit::Loose`].
     Capitalised,
+    /// The same, where the capital is a piece's letter and the player may have meant that piece.
+    /// It is never played.
+    Doubtful,
     /// It fits in another letter case, and counts only where nothing fits exactly.
     Loose,
     /// It lacks a word that must be said, as a bare `Ne5` does for `declare Ne5`. It is never

@@ -15,14 +15,14 @@ pub static OPEN_TABLE: Game = Game {
     title: "Open table",
     summary: "Sealed secrets and relayed moves for any game that you like, for two to eight players.",
     rules_page: include_str!("../../docs/rules/open-table.md"),
-    version: 1,
+    version: 2,
     options: &[TITLE, SEATS, MODE],
     is_action: |line| text_of_move(line).is_some(),
     draw: |options, players, _| {
         let seats = options.number(SEATS.name).unwrap_or(0).max(players.min(MOST_SEATS) as u32);
         options.set(SEATS.name, OptionValue::Number(seats));
     },
-    start: |options, _| Ok(Box::new(OpenTable::new(options))),
+    start: |options, version| Ok(Box::new(OpenTable::new(options, version))),
 };
 
 const MOST_SEATS: usize = 8;
@@ -65,6 +65,7 @@ const MODE: OptionSpec = OptionSpec {
 
 #[derive(Debug, Clone)]
 struct OpenTable {
+    version: u32,
     title: SmolStr,
     is_simultaneous: bool,
     seats: Seats,
@@ -85,9 +86,10 @@ fn text_of_move(line: &str) -> Option<&str> {
 }
 
 impl OpenTable {
-    fn new(options: &Options) -> Self {
+    fn new(options: &Options, version: u32) -> Self {
         let seats = Seats::numbered(options.number(SEATS.name).unwrap_or(2) as usize);
         Self {
+            version,
             title: options.text(TITLE.name).unwrap_or(TITLE.default).into(),
             is_simultaneous: options.text(MODE.name) == Some("simultaneous"),
             seats,
@@ -135,7 +137,14 @@ impl Rules for OpenTable {
     }
 
     fn customs(&self) -> Customs {
-        Customs { draws: false, conditional_moves: false, free_slips: true, free_text: true }
+        Customs {
+            draws: false,
+            conditional_moves: false,
+            free_slips: true,
+            free_text: true,
+            many_lines: self.version >= 2,
+            quiet_exits: self.version >= 2,
+        }
     }
 
     fn choices(&self, _: Seat) -> Choices {
@@ -170,7 +179,11 @@ impl Rules for OpenTable {
     fn read(&self, _: Seat, _: &Secrets, line: &str) -> Result<Vec<Reading>, Refusal> {
         let why = match text_of_move(line) {
             None | Some("") => "Write your move after the word: move TEXT.".into(),
-            Some(text) if text.contains(['\n', '\r']) => "Write your move on one line.".into(),
+            Some(text)
+                if text.contains('\r') || text.contains('\n') && !self.customs().many_lines =>
+            {
+                "At this table, a move is one line.".into()
+            }
             Some(text) if text.chars().count() > LONGEST_MOVE => {
                 format!("A move holds at most {LONGEST_MOVE} characters. Shorten it.")
             }
@@ -219,7 +232,9 @@ impl Rules for OpenTable {
                 let round = slip.as_str().trim_start_matches("round-");
                 Written {
                     number: Some(format_smolstr!("Round {round}, seat {}:", step.seat)),
-                    text: known.get(step.seat, slip).cloned().unwrap_or("(sealed)".into()),
+                    text: known
+                        .get(step.seat, slip)
+                        .map_or("(sealed)".into(), |value| self.customs().text_of_slip(value)),
                 }
             }
             None => Written {

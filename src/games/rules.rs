@@ -176,11 +176,42 @@ pub struct Customs {
     pub free_slips: bool,
     /// Whether actions are free text, to be taken verbatim.
     pub free_text: bool,
+    /// Whether free text may have several lines, which a slip holds [escaped](Customs::to_slip).
+    pub many_lines: bool,
+    /// Whether `abort` only takes its seat out, and a game that is called off opens no slip.
+    pub quiet_exits: bool,
 }
 
 impl Customs {
-    pub const BOARD_GAME: Self =
-        Self { draws: true, conditional_moves: true, free_slips: false, free_text: false };
+    pub const BOARD_GAME: Self = Self {
+        draws: true,
+        conditional_moves: true,
+        free_slips: false,
+        free_text: false,
+        many_lines: false,
+        quiet_exits: false,
+    };
+
+    /// A player's text as a slip's value, which is one line.
+    pub fn to_slip(self, text: &str) -> Result<SmolStr, Refusal> {
+        match self.many_lines {
+            true => Ok(text.replace('\\', r"\\").replace('\n', r"\n").into()),
+            false if text.contains('\n') => {
+                Err(Refusal("At this table, a text is one line.".into()))
+            }
+            false => Ok(text.into()),
+        }
+    }
+
+    /// The text that a slip's value stands for.
+    pub fn text_of_slip(self, value: &SmolStr) -> SmolStr {
+        if !self.many_lines || !value.contains('\\') {
+            return value.clone();
+        }
+        let pieces: Vec<String> =
+            value.split(r"\\").map(|piece| piece.replace(r"\n", "\n")).collect();
+        pieces.join("\\").into()
+    }
 }
 
 /// The one party that sees every covered action as it is made, and says what all may hear of it.

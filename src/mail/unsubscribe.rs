@@ -49,7 +49,7 @@ impl Post {
         let moderator = &self.moderator;
         let mut work = moderator.work();
         let player = match subscriber {
-            Subscriber::Player(player) => player,
+            Subscriber::Player(player) => moderator.store().present_id(player).await?,
             Subscriber::Asked(id) => {
                 let email = match moderator.request::<Pending>(id).await? {
                     Some(pending) => Some(pending.mailed),

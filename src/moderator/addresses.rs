@@ -128,7 +128,9 @@ impl Moderator {
             .map(RequestId);
         let request = if let Some(id) = id { self.address_request(id).await? } else { None };
         id.zip(request).ok_or_else(|| {
-            Error::NotFound("This link has been used or revoked, or has expired. Ask for a new one.".into())
+            Error::NotFound(
+                "This link has been used or revoked, or has expired. Ask for a new one.".into(),
+            )
         })
     }
 
@@ -139,7 +141,9 @@ impl Moderator {
         let mut work = self.work();
         work.change.use_request(id.0);
         let player = match self.joining_for(&request).await? {
-            Some(joining) if joins => self.stage_joining(&mut work, &joining).map(|()| joining.into.id)?,
+            Some(joining) if joins => {
+                self.stage_joining(&mut work, &joining).map(|()| joining.into.id)?
+            }
             Some(joining) => joining.into.id,
             None => self.stage_address(&mut work, &request).await?,
         };
@@ -151,7 +155,11 @@ impl Moderator {
     /// the player who then has the address.
     ///
     /// [`Joining`]: super::Joining
-    pub async fn stage_address(&self, work: &mut Work, request: &AddressRequest) -> Result<PlayerId> {
+    pub async fn stage_address(
+        &self,
+        work: &mut Work,
+        request: &AddressRequest,
+    ) -> Result<PlayerId> {
         let AddressRequest { email, asker } = request;
         let address = self.store.address(email).await?;
         for player in asker.iter().chain(address.as_ref().map(|address| &address.player)) {
@@ -162,6 +170,9 @@ impl Moderator {
                 // The link arrived, so the address works again.
                 self.stage_end_of_bounces(work, player, None).await?;
                 return Ok(player);
+            }
+            (Some(Address { player, confirmed: true, .. }), Some(asker)) if asker != player => {
+                return Err(Error::MovedOn);
             }
             (Some(address), asker) => {
                 let player = asker.unwrap_or(address.player);

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     seal::{GameId, Seats},
     store::ChatLine,
-    table::PlayerId,
+    table::{PlayerId, Table},
 };
 
 const MAX_CHARACTERS: usize = 1000;
@@ -44,11 +44,18 @@ impl Moderator {
         for (number, text) in (last + 1..).zip(texts) {
             if text.chars().count() > MAX_CHARACTERS {
                 return Err(Error::Invalid(format!(
-                    "A line of chat is at most {MAX_CHARACTERS} characters. Shorten it."
+                    "A message is at most {MAX_CHARACTERS} characters. Shorten it."
                 )));
             }
-            let line =
-                ChatLine { seat: *seat, at: work.now, text: text.replace(char::is_control, " ") };
+            if table.fold().seats().len() > 2 && is_to_someone(text, table) {
+                return Err(Error::Invalid(
+                    "Chat goes to everyone at the table, and this looks meant for one of them, so it \
+                     was not sent. To say it to all, begin it another way."
+                        .into(),
+                ));
+            }
+            let text = text.replace(|c: char| c.is_control() && c != '\n', " ");
+            let line = ChatLine { seat: *seat, at: work.now, text };
             work.stored += OVERHEAD + line.text.len();
             work.change.add_chat(game, number, *player, &line);
         }
@@ -82,5 +89,25 @@ impl Moderator {
         } else {
             "This game's chat is shown again."
         });
+    }
+}
+
+/// Whether a message begins like `to bob: …`, `to seat 3 …` or `privately …`.
+fn is_to_someone(text: &str, table: &Table) -> bool {
+    let text = text.to_lowercase();
+    let mut words =
+        text.trim_start_matches(['(', '[']).split_whitespace().filter(|&word| word != "only");
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let name = second.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_seat = || {
+        let mut handles = table.fold().joined().values().map(|handle| handle.folded());
+        name == "seat"
+            || name.starts_with(|c: char| c.is_ascii_digit())
+            || handles.any(|each| each == name)
+    };
+    let is_to_all = ["all", "everyone", "everybody"].contains(&name);
+    match first.trim_end_matches([':', ',']) {
+        "to" => is_seat() || second.ends_with(':') && !is_to_all,
+        word => ["private", "privately"].contains(&word),
     }
 }

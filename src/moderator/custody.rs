@@ -1,11 +1,7 @@
 //! Whether a player holds their own secrets, and which recovery phrases are theirs.
 
 use super::{Error, Moderator, Result, Work, orders::Sitting};
-use crate::{
-    seal::Digest,
-    store::TokenKind,
-    table::PlayerId,
-};
+use crate::{seal::Digest, store::TokenKind, table::PlayerId};
 
 const MAX_PHRASES: usize = 20;
 
@@ -34,13 +30,13 @@ impl Moderator {
         Ok(())
     }
 
-    /// Notes that a recovery phrase is a player's, and lets it sign them in. A browser derives both
-    /// values from the phrase, and neither tells anything of it.
+    /// Notes that a recovery phrase is a player's and, with a `token_hash`, lets it sign them in.
+    /// A browser derives both values from the phrase, and neither tells anything of it.
     pub async fn add_phrase(
         &self,
         player: PlayerId,
         fingerprint: Digest,
-        token_hash: Digest,
+        token_hash: Option<Digest>,
     ) -> Result<()> {
         self.limit(super::Limit::Commands, player)?;
         let known = self.store.phrase_fingerprints(player).await?;
@@ -54,7 +50,7 @@ impl Moderator {
         }
         self.write(|work| {
             work.change.add_phrase(player, fingerprint, work.now);
-            if signing_in < MAX_PHRASES {
+            if let Some(token_hash) = token_hash.filter(|_| signing_in < MAX_PHRASES) {
                 work.add_token(player, &token_hash, TokenKind::Phrase, "");
             }
         })

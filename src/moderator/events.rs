@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 
 use super::{
-    Error, Letter, Moderator, Result, Tally, Work, invitees::{Invitee, Named}, new_game::rng, storage_budget::OVERHEAD,
+    Error, Letter, Moderator, Result, Tally, Work,
+    invitees::{Invitee, Named},
+    new_game::rng,
+    storage_budget::OVERHEAD,
 };
 use crate::{
     games::{self, Game, Options},

@@ -46,6 +46,8 @@ impl Moderator {
         Ok(json!({
             "handle": profile.handle,
             "zone": profile.zone.to_string(),
+            "holds_secrets": profile.holds_secrets,
+            "phrase_fingerprints": self.store.phrase_fingerprints(player).await?,
             "addresses": self.addresses(player).await?,
             "tokens": self.tokens(player).await?,
             "blocked": self.store.blocked_by(player).await?.into_iter().map(|other| other.handle).collect::<Vec<_>>(),

@@ -4,7 +4,10 @@ use super::{Error, Moderator, Result, Work, players::made_up_handle};
 use crate::{
     record::Handle,
     store::{Delivery, Email, Player, Standing},
-    table::{PlayerId, Sitter, clock::{DAY, span_in_words}},
+    table::{
+        PlayerId, Sitter,
+        clock::{DAY, span_in_words},
+    },
 };
 
 /// The invitations that an address which has never answered gets in a day, from everyone.
@@ -25,7 +28,11 @@ pub(super) struct Invitee {
 pub(super) enum Named {
     Invited(Invitee),
     /// An address that must not be mailed. It has an `invitee` if it may still be given a place.
-    Unmailed { email: Email, invitee: Option<Invitee>, refusal: Error },
+    Unmailed {
+        email: Email,
+        invitee: Option<Invitee>,
+        refusal: Error,
+    },
 }
 
 impl Named {
@@ -85,7 +92,8 @@ impl Moderator {
                     Named::Invited(invitee)
                 }
             };
-            if named.player().is_some() && all.iter().any(|other| other.player() == named.player()) {
+            if named.player().is_some() && all.iter().any(|other| other.player() == named.player())
+            {
                 return Err(twice());
             }
             all.push(named);
@@ -107,7 +115,12 @@ impl Moderator {
         })
     }
 
-    async fn stage_by_address(&self, work: &mut Work, host: PlayerId, email: Email) -> Result<Named> {
+    async fn stage_by_address(
+        &self,
+        work: &mut Work,
+        host: PlayerId,
+        email: Email,
+    ) -> Result<Named> {
         // One refusal for every cause that lies with the address, so that it tells nothing of its owner.
         let mut refusal = Error::Invalid(format!(
             "{email} cannot be invited by mail now. Send them a link yourself."
@@ -116,7 +129,10 @@ impl Moderator {
         let (player, handle) = match &address {
             Some(address) => match self.store.player(address.player).await? {
                 Some(Player { id, handle, standing: Standing::Active, .. })
-                    if !self.store.has_blocked(id, host).await? => (id, handle),
+                    if !self.store.has_blocked(id, host).await? =>
+                {
+                    (id, handle)
+                }
                 _ => return Ok(Named::Unmailed { email, invitee: None, refusal }),
             },
             None if !self.config.open_sign_up => {
@@ -140,7 +156,8 @@ impl Moderator {
         let mut may_mail = address.as_ref().is_none_or(|address| address.delivery == Delivery::On);
         if may_mail && address.is_none_or(|address| !address.confirmed) {
             let approaches = self.store.approaches(host, &email, work.now - DAY).await?;
-            let wait = approaches.last.map(|last| work.now.duration_until(last + BETWEEN_APPROACHES));
+            let wait =
+                approaches.last.map(|last| work.now.duration_until(last + BETWEEN_APPROACHES));
             may_mail = false;
             if let Some(wait) = wait.filter(|wait| wait.is_positive()) {
                 refusal = Error::Invalid(format!(

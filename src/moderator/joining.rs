@@ -1,8 +1,6 @@
 //! Joining two accounts of one person.
 
-use super::{
-    AddressRequest, Error, Moderator, Result, Work, live::Signal, players::is_made_up,
-};
+use super::{AddressRequest, Error, Moderator, Result, Work, live::Signal, players::is_made_up};
 use crate::{record::Handle, store::Player};
 
 /// What would happen if one player became part of another.
@@ -32,14 +30,18 @@ impl Moderator {
     pub async fn joining_for(&self, request: &AddressRequest) -> Result<Option<Joining>> {
         let address = self.store.address(&request.email).await?;
         let owner = address.filter(|address| address.confirmed).map(|address| address.player);
-        let Some((from, into)) = request.asker.zip(owner).filter(|(from, into)| from != into) else {
+        let Some((from, into)) = request.asker.zip(owner).filter(|(from, into)| from != into)
+        else {
             return Ok(None);
         };
         let store = &self.store;
         Ok(Some(Joining {
             from: self.active_player(from).await?,
             into: self.active_player(into).await?,
-            running: [store.count_running_games(from).await?, store.count_running_games(into).await?],
+            running: [
+                store.count_running_games(from).await?,
+                store.count_running_games(into).await?,
+            ],
             are_opponents: store.count_games_between(from, into).await? > 0,
         }))
     }

@@ -48,6 +48,10 @@ pub enum Cause {
     Started,
     /// Another seat has offered a draw, or said `end`.
     Offer,
+    /// The seat's conditional move has been played.
+    Replied,
+    /// Someone has declined their seat, which is free again.
+    SeatFree,
     /// The seat's deadline is near.
     Reminder,
     /// Another seat's deadline has passed, and this one may claim.

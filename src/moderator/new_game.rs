@@ -6,8 +6,11 @@ use jiff::Timestamp;
 use rand::{SeedableRng, rngs::StdRng};
 
 use super::{
-    Error, Limit, Moderator, Result, Work, budgets::Need, invitees::{Invitee, Named},
-    storage_budget::Author, work::Before,
+    Error, Limit, Moderator, Result, Work,
+    budgets::Need,
+    invitees::{Invitee, Named},
+    storage_budget::Author,
+    work::Before,
 };
 use crate::{
     bot,

@@ -134,6 +134,10 @@ impl Moderator {
                 work.new_handle = Some(chosen_handle(handle)?);
             }
         }
+        let seals = order.commands.iter().any(|command| matches!(command, Command::Seal(_)));
+        if let Some(sitting) = sitting.as_ref().filter(|_| seals && order.door != Door::Client) {
+            self.check_custody(sitting).await?;
+        }
         let mut commands = &order.commands[..];
         if let Some(sitting) =
             sitting.as_mut().filter(|_| commands.iter().any(Command::is_for_table))
@@ -148,8 +152,10 @@ impl Moderator {
             about = Box::pin(self.run_others(&mut work, order, sitting.as_ref())).await?;
         }
 
-        let is_same_game = about == order.about && !order.commands.iter().any(changes_own_games);
-        finish(&mut work, about);
+        let is_seated = sitting.as_ref().is_none_or(|own| own.live.table.seat_of(player).is_some());
+        let is_same_game =
+            is_seated && about == order.about && !order.commands.iter().any(changes_own_games);
+        finish(&mut work, if is_seated { about } else { About::Nothing });
         let said = std::mem::take(&mut work.said);
         self.commit(work).await?;
         let view = match (about, sitting) {
@@ -201,7 +207,7 @@ impl Moderator {
             Box::pin(self.rehearse_others(order, sitting)).await?;
         }
         let refused = match self.decide(table, &request, &moment).await {
-            Ok(decision) if decision.lines.is_empty() && decision.plans().next().is_none() => {
+            Ok(decision) if decision.is_empty() => {
                 work.said.extend(decision.said);
                 return Ok(Some(live.clone()));
             }
@@ -296,6 +302,7 @@ impl Moderator {
                 (Command::Unblock(handle), ..) => {
                     self.stage_block(work, player, handle, false).await?
                 }
+                (&Command::Custody(holds), ..) => self.stage_custody(work, player, holds),
                 (Command::Stop, ..) => self.stage_stop(work, player).await?,
                 (Command::Resume, ..) => self.stage_resume(work, player).await?,
                 (Command::Help | Command::Rules(_) | Command::Games | Command::Confirm, ..) => {

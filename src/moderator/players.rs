@@ -188,7 +188,13 @@ impl Work {
         Token(token)
     }
 
-    pub(super) fn add_token(&mut self, player: PlayerId, hash: &Digest, kind: TokenKind, label: &str) {
+    pub(super) fn add_token(
+        &mut self,
+        player: PlayerId,
+        hash: &Digest,
+        kind: TokenKind,
+        label: &str,
+    ) {
         // The id is small enough for JavaScript to hold exactly.
         let id = rand::random_range(1..1 << 53);
         let info = TokenInfo { id, kind, label: label.into(), created_at: self.now };

@@ -23,13 +23,20 @@ pub enum Rematch {
 }
 
 impl Moderator {
-    pub async fn rematch(&self, view: &View, series: &Series, viewer: Option<PlayerId>) -> Result<Rematch> {
+    pub async fn rematch(
+        &self,
+        view: &View,
+        series: &Series,
+        viewer: Option<PlayerId>,
+    ) -> Result<Rematch> {
         let (fold, games) = (view.fold(), &series.games);
         if view.status() != Status::Finished {
             return Ok(Rematch::Impossible);
         }
         let later: Vec<_> = games.iter().skip_while(|game| game.id != view.id()).skip(1).collect();
-        let next = later.iter().find(|game| !game.result.as_ref().is_some_and(|result| result.is_called_off()));
+        let next = later
+            .iter()
+            .find(|game| !game.result.as_ref().is_some_and(|result| result.is_called_off()));
         Ok(match next {
             Some(next) if next.status == Status::Inviting && view.seat().is_some() => {
                 match self.view(next.id, viewer).await?.is_invited() {
@@ -40,7 +47,9 @@ impl Moderator {
             Some(next) => Rematch::Begun(next.id),
             None if view.seat().is_none() => Rematch::Impossible,
             None if !later.is_empty() => Rematch::CalledOff,
-            None if games.is_empty() && fold.joined().len() < fold.seats().len() => Rematch::Impossible,
+            None if games.is_empty() && fold.joined().len() < fold.seats().len() => {
+                Rematch::Impossible
+            }
             None => Rematch::Possible,
         })
     }

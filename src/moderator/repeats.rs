@@ -101,7 +101,12 @@ impl PostInHand {
 
 impl Moderator {
     /// Two posts are the same if their `identity` is. The second must then have the same `body`.
-    pub fn repeatable(&self, sender: Option<PlayerId>, identity: &[&[u8]], body: &[u8]) -> Repeatable {
+    pub fn repeatable(
+        &self,
+        sender: Option<PlayerId>,
+        identity: &[&[u8]],
+        body: &[u8],
+    ) -> Repeatable {
         let (id, body) = (self.keys.mac("post", identity), self.keys.mac("post body", &[body]));
         Repeatable { id, body, sender }
     }

@@ -111,21 +111,33 @@ impl Moderator {
     }
 
     /// Starts all the vacation that is left to a player who will not hear of their turns.
-    pub(super) async fn stage_forced_vacation(&self, work: &mut Work, player: PlayerId) -> Result<()> {
+    pub(super) async fn stage_forced_vacation(
+        &self,
+        work: &mut Work,
+        player: PlayerId,
+    ) -> Result<()> {
         let Vacation { until, left, count, .. } = self.vacation_after(work, player).await?;
-        if left.is_zero() || count >= MAX_VACATIONS || self.store.count_running_games(player).await? == 0 {
+        if left.is_zero()
+            || count >= MAX_VACATIONS
+            || self.store.count_running_games(player).await? == 0
+        {
             return Ok(());
         }
         let forced = self.forced_after(work, player).await?;
         let forced = forced.unwrap_or(ForcedVacation { chosen_until: until });
         self.stage_away(work, player, left, until.is_none()).await?;
         work.change.mark_vacation_forced(player, forced);
-        work.new_vacation = Some(NewVacation { until: Some(work.now + left), forced: Some(forced) });
+        work.new_vacation =
+            Some(NewVacation { until: Some(work.now + left), forced: Some(forced) });
         Ok(())
     }
 
     /// Ends a vacation that was forced. One that the player chose goes on.
-    pub(super) async fn stage_end_of_forced_vacation(&self, work: &mut Work, player: PlayerId) -> Result<()> {
+    pub(super) async fn stage_end_of_forced_vacation(
+        &self,
+        work: &mut Work,
+        player: PlayerId,
+    ) -> Result<()> {
         if let Some(forced) = self.forced_after(work, player).await? {
             let chosen = forced.chosen_until.filter(|&until| until > work.now);
             set_vacation(work, player, chosen);

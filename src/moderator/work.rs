@@ -100,6 +100,10 @@ impl Work {
         {
             self.notify(live, fold.remaining(), Cause::Started);
         }
+        let steps_before = before.map_or(0, |before| before.steps().len());
+        if let Some(reply) = fold.saved_reply().filter(|reply| reply.step >= steps_before) {
+            self.notify(live, reply.seat.into(), Cause::Replied);
+        }
         if !offered.is_empty() {
             self.notify(live, fold.remaining().minus(fold.offers()), Cause::Offer);
         }
@@ -190,6 +194,7 @@ impl Moderator {
                 None => change.release(id, plans_name(seat)),
             }
         }
+        decision.freed.iter().for_each(|seat| change.free_seat(id, seat));
         let joins = |seat: Seat| {
             fold.joined().contains_key(&seat)
                 && old_fold.is_some_and(|old| !old.joined().contains_key(&seat))
@@ -222,7 +227,10 @@ impl Moderator {
         if decision.warns {
             work.notify(&live, live.table.fold().present(), Cause::Closing);
         }
-        if !decision.lines.is_empty() || decision.warns {
+        if !decision.freed.is_empty() {
+            work.notify(&live, live.table.fold().present(), Cause::SeatFree);
+        }
+        if !decision.lines.is_empty() || decision.warns || !decision.freed.is_empty() {
             work.notify_of_change(old_fold, &live, decision.offered);
             let players = live.table.sitters().values().map(|sitter| sitter.player).collect();
             work.signal(Signal::Changed {
@@ -231,8 +239,9 @@ impl Moderator {
                 public: true,
             });
         }
-        // A new sitter comes with vacations and addresses that only a load will find.
-        work.games.push((id, decision.seated.is_empty().then(|| live.clone())));
+        // A sitter comes with vacations and addresses that only a load will find.
+        let has_same_sitters = decision.seated.is_empty() && decision.freed.is_empty();
+        work.games.push((id, has_same_sitters.then(|| live.clone())));
         live
     }
 

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::Handle;
 use crate::{
-    games::{Options, Outcome},
+    games::{Options, Outcome, Reason},
     seal::{Commitment, GameId, Seat, SlipName},
 };
 
@@ -146,6 +146,10 @@ pub struct GameResult {
 }
 
 impl GameResult {
+    pub fn is_called_off(&self) -> bool {
+        Reason::CALLED_OFF.iter().any(|reason| reason.code == self.reason)
+    }
+
     /// Short enough for a row of a list.
     pub fn reason_in_words(&self) -> String {
         self.reason.replace('-', " ")

@@ -20,7 +20,11 @@ impl Handle {
 
     /// The form in which two handles are easily taken for each other, as `AIice` is for `alice`.
     pub fn look(&self) -> String {
-        self.folded().replace("rn", "m").replace(['i', '1'], "l").replace('0', "o").replace('_', "-")
+        self.folded()
+            .replace("rn", "m")
+            .replace(['i', '1'], "l")
+            .replace('0', "o")
+            .replace('_', "-")
     }
 }
 

@@ -56,9 +56,13 @@ impl Store {
         sql: &'static str,
         args: Vec<Value>,
     ) -> Result<Vec<StoppedAddress>, StoreError> {
-        let stopped = |(player, tries, on_trial, due_at): (PlayerId, i64, i64, Millis)| {
-            StoppedAddress { player, tries: tries as u32, is_on_trial: on_trial == 1, due_at: due_at.0 }
-        };
+        let stopped =
+            |(player, tries, on_trial, due_at): (PlayerId, i64, i64, Millis)| StoppedAddress {
+                player,
+                tries: tries as u32,
+                is_on_trial: on_trial == 1,
+                due_at: due_at.0,
+            };
         Ok(self.all(sql, args).await?.into_iter().map(stopped).collect())
     }
 

@@ -16,7 +16,7 @@ pub struct ChatLine {
     pub seat: Seat,
     #[schema(value_type = String, format = DateTime)]
     pub at: Timestamp,
-    /// Users' text, on one line.
+    /// Users' text, which may have several lines.
     pub text: String,
 }
 

@@ -19,7 +19,11 @@ impl Store {
     }
 
     /// How many running games two players have both joined.
-    pub async fn count_games_between(&self, one: PlayerId, other: PlayerId) -> Result<usize, StoreError> {
+    pub async fn count_games_between(
+        &self,
+        one: PlayerId,
+        other: PlayerId,
+    ) -> Result<usize, StoreError> {
         const SHARED: &str = "SELECT COUNT(*) FROM seats a JOIN seats b ON b.game_id = a.game_id
             WHERE a.player_id = $1 AND a.finished_at = 0 AND a.invited_by IS NULL
                 AND b.player_id = $2 AND b.invited_by IS NULL";
@@ -134,7 +138,9 @@ static ACCOUNT: [Write; 10] = [
 ];
 
 static LEFT_OVER: [Write; 7] = [
-    Write::plain("UPDATE entrants SET answer = 'declined' WHERE player_id = $1 AND answer = 'invited'"),
+    Write::plain(
+        "UPDATE entrants SET answer = 'declined' WHERE player_id = $1 AND answer = 'invited'",
+    ),
     Write::plain("DELETE FROM pauses WHERE player_id = $1"),
     Write::plain("DELETE FROM phrases WHERE player_id = $1"),
     Write::plain("DELETE FROM blocks WHERE player_id = $1 OR blocked_id = $1"),

@@ -103,7 +103,11 @@ impl Store {
     }
 
     /// The game after `after` that awaits a player, going round them all in the order of their ids.
-    pub async fn next_game(&self, player: PlayerId, after: GameId) -> Result<Option<GameId>, StoreError> {
+    pub async fn next_game(
+        &self,
+        player: PlayerId,
+        after: GameId,
+    ) -> Result<Option<GameId>, StoreError> {
         const NEXT: &str = "SELECT s.game_id FROM seats s JOIN games g ON g.id = s.game_id
             WHERE s.player_id = $1 AND s.finished_at = 0 AND s.game_id <> $2
                 AND (g.waiting >> CAST(s.seat AS INTEGER)) & 1 = 1

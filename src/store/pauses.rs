@@ -76,7 +76,8 @@ impl Change {
             "UPDATE seat_vacations SET ends_at = CASE WHEN starts_at > $2 THEN starts_at ELSE $2 END
             WHERE ends_at > $2 AND (game_id, seat) IN (SELECT game_id, seat FROM seats WHERE player_id = $1 AND finished_at = 0)",
         );
-        static NOT_FORCED: Write = Write::plain("DELETE FROM forced_vacations WHERE player_id = $1");
+        static NOT_FORCED: Write =
+            Write::plain("DELETE FROM forced_vacations WHERE player_id = $1");
         self.push(&END, args![player, now]);
         self.push(&END_OF_SEATS, args![player, now]);
         self.push(&NOT_FORCED, args![player]);

@@ -8,7 +8,8 @@ use crate::{seal::Digest, table::PlayerId};
 impl Store {
     /// The newest comes first.
     pub async fn phrase_fingerprints(&self, player: PlayerId) -> Result<Vec<String>, StoreError> {
-        const OWN: &str = "SELECT fingerprint FROM phrases WHERE player_id = $1 ORDER BY added_at DESC";
+        const OWN: &str =
+            "SELECT fingerprint FROM phrases WHERE player_id = $1 ORDER BY added_at DESC";
         Ok(self.all(OWN, args![player]).await?.into_iter().map(|(each,)| each).collect())
     }
 }

@@ -2,7 +2,9 @@
 
 use jiff::Timestamp;
 
-use super::{Change, Conflict, Millis, Parsed, Store, StoreError, Value, Write, Zone, value::words};
+use super::{
+    Change, Conflict, Millis, Parsed, Store, StoreError, Value, Write, Zone, value::words,
+};
 use crate::{record::Handle, table::PlayerId};
 
 words! {
@@ -40,10 +42,7 @@ struct PlayerRow {
 
 impl Store {
     pub async fn player(&self, id: PlayerId) -> Result<Option<Player>, StoreError> {
-        Ok(self
-            .players("SELECT * FROM players WHERE id = $1", args![id])
-            .await?
-            .pop())
+        Ok(self.players("SELECT * FROM players WHERE id = $1", args![id]).await?.pop())
     }
 
     /// Whoever has this handle or has had it, in any letter case.
@@ -85,7 +84,9 @@ impl Store {
 
 impl Change {
     pub fn add_player(&mut self, id: PlayerId, handle: &Handle, now: Timestamp) {
-        static ADD: Write = Write::plain("INSERT INTO players (id, handle, zone, standing, created_at) VALUES {rows}");
+        static ADD: Write = Write::plain(
+            "INSERT INTO players (id, handle, zone, standing, created_at) VALUES {rows}",
+        );
         self.take_handle(id, handle);
         self.push(&ADD, args![id, handle.as_str(), "UTC", Standing::Active.as_str(), now]);
     }
@@ -133,7 +134,8 @@ impl Change {
     }
 
     pub fn set_zone(&mut self, id: PlayerId, zone: &Zone) {
-        static SET: Write = Write::plain("UPDATE players SET zone = $2, has_zone = 1 WHERE id = $1");
+        static SET: Write =
+            Write::plain("UPDATE players SET zone = $2, has_zone = 1 WHERE id = $1");
         self.push(&SET, args![id, zone.to_string()]);
     }
 

@@ -48,8 +48,13 @@ impl Store {
     }
 
     /// A request that is still good, with the time when it expires.
-    pub async fn request(&self, id: i64, now: Timestamp) -> Result<Option<(Vec<u8>, Timestamp)>, StoreError> {
-        const LIVE: &str = "SELECT sealed, expires_at FROM requests WHERE id = $1 AND expires_at > $2";
+    pub async fn request(
+        &self,
+        id: i64,
+        now: Timestamp,
+    ) -> Result<Option<(Vec<u8>, Timestamp)>, StoreError> {
+        const LIVE: &str =
+            "SELECT sealed, expires_at FROM requests WHERE id = $1 AND expires_at > $2";
         Ok(self.first(LIVE, args![id, now]).await?.map(|(sealed, Millis(at))| (sealed, at)))
     }
 }

@@ -139,6 +139,7 @@ impl<'a> Hand<'a> {
                     "This client commits when you write seal, and opens a slip when it is owed.",
                 );
             }
+            Command::Say(text) if text.contains('\n') => format!("say\n{text}"),
             _ => line.into(),
         }))
     }
@@ -168,7 +169,10 @@ impl<'a> Hand<'a> {
             return Err(self.not_in_hand());
         }
         if let Some(slip) = rules.cover(seat).filter(|_| self.fold.has_held_own(seat)) {
-            return to_commit(vec![(slip, offer.payload().into())]);
+            return to_commit(vec![(slip, rules.customs().to_slip(offer.payload())?)]);
+        }
+        if offer.text.contains('\n') {
+            return Ok(Errand::Send(format!("move\n{}", offer.payload())));
         }
         let opens = offer.terms.to_open(seat, &self.known).filter_map(|name| self.open_line(name));
         let lines: Vec<String> = [offer.text.to_string()].into_iter().chain(opens).collect();

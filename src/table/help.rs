@@ -40,6 +40,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("name HANDLE, zone Europe/London", "change your handle, or your time zone"),
             ("vacation 10d, vacation end", "stop your clocks for a while, or start them again"),
+            ("custody own, custody moderator", "say who holds the secrets that you seal"),
             ("stop, resume", "end all mail to you, or start it again"),
         ],
     ),

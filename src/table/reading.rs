@@ -47,11 +47,15 @@ pub(super) fn pick(mut open: Vec<Reading>, text: &str, door: Door) -> Result<Off
     if open.iter().any(|reading| reading.fit == Fit::Exact) {
         open.retain(|reading| match reading.fit {
             Fit::Exact | Fit::Unsaid => true,
-            Fit::Capitalised => door == Door::Mail,
+            Fit::Capitalised | Fit::Doubtful => door == Door::Mail,
             Fit::Loose => false,
         });
     }
     match &open[..] {
+        [only] if only.fit == Fit::Doubtful => invalid(format!(
+            "{text} names a piece that cannot go there, so nothing was played. If you mean the pawn, write: {}",
+            only.offer.text
+        )),
         [only] if only.fit == Fit::Unsaid => invalid(format!(
             "{text} is not one of your ordinary moves. If you mean it, write: {}",
             only.offer.label
@@ -101,14 +105,16 @@ impl Fold {
         rng: &mut StdRng,
     ) -> Result<Vec<(SlipName, SmolStr)>, Refused> {
         let (customs, choices) = (self.rules().customs(), self.choices(seat));
+        // A first secret is all of its text, unless that begins with the secret's own name.
+        let is_name = |name: &SlipName| self.has_sealed(seat) || choices.free_text() == Some(name);
         let named = text
             .split_once('=')
-            .and_then(|(name, text)| Some((name.parse::<SlipName>().ok()?, text)));
+            .and_then(|(name, text)| Some((name.parse().ok().filter(is_name)?, text.trim_start())));
         match named.filter(|_| customs.free_slips) {
             Some((name, "")) => {
                 invalid(format!("Write your secret after the sign: seal {name}=TEXT"))
             }
-            Some((name, text)) => Ok(vec![(name, text.into())]),
+            Some((name, text)) => Ok(vec![(name, customs.to_slip(text)?)]),
             None if choices.is_empty() || self.is_dealt() => {
                 match (normalise(text).eq_ignore_ascii_case("random"), self.is_dealt()) {
                     (true, _) => Ok(Vec::new()),
@@ -126,7 +132,7 @@ impl Fold {
             None if self.has_sealed(seat) => {
                 untimely("You have sealed already, and a seal is final.")
             }
-            None if customs.free_text => Ok(choices.read(text, rng)?),
+            None if customs.free_text => Ok(choices.read(&customs.to_slip(text)?, rng)?),
             None => Ok(choices.read(&normalise(text), rng)?),
         }
     }
@@ -156,7 +162,9 @@ impl Table {
             }
         });
         let is_step = |offer: &Offer, step: &Step| match &step.cover {
-            Some(slip) => known.get(seat, slip).is_some_and(|value| value == offer.payload()),
+            Some(slip) => known.get(seat, slip).is_some_and(|value| {
+                self.fold.rules().customs().text_of_slip(value) == offer.payload()
+            }),
             None => step.text == offer.text,
         };
         let steps: Vec<&Step> = self.fold.steps_in(seat, turn).collect();

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
+use smol_str::SmolStr;
 
 use super::{
     BadLine, Command, Fold, Plans, SlipRef, Status, Table,
@@ -10,7 +11,7 @@ use super::{
     outcome_in_words,
 };
 use crate::{
-    games::{Choices, Game, Offer, Reason, Scene, Written, all_of},
+    games::{Choices, Game, Note, Offer, Reason, Scene, Written, all_of},
     record::{Handle, Receipt, Signer},
     seal::{GameId, Opening, Seat, Seats, Secrets, SlipName},
 };
@@ -128,6 +129,11 @@ impl View {
     /// The opened slips, and the viewer's own if the moderator holds them.
     pub fn secrets(&self) -> &Secrets {
         &self.known
+    }
+
+    /// One of those, as its player wrote it.
+    pub fn text_of(&self, seat: Seat, name: &SlipName) -> Option<SmolStr> {
+        Some(self.fold().rules().customs().text_of_slip(self.known.get(seat, name)?))
     }
 
     /// The whole lines of [`View::secrets`], by seat and name.
@@ -270,8 +276,29 @@ impl View {
         })
     }
 
+    /// What the viewer may have missed of the last conditional move.
+    fn saved_reply_note(&self) -> Option<String> {
+        let (fold, seat) = (self.fold(), self.seat?);
+        let reply = fold.saved_reply().filter(|_| !self.status().is_over())?;
+        let (label, other) = (&fold.steps()[reply.step].label, self.name(reply.seat.opponent()?));
+        match (reply.seat == seat, reply.declined_offer) {
+            (true, false) => Some(format!("Your conditional move {label} was played.")),
+            (true, true) => Some(format!(
+                "{other} offered a draw. Your conditional move {label} was played, which turned that down."
+            )),
+            (false, true) if reply.step + 1 == fold.steps().len() => Some(format!(
+                "{label} was a conditional move, played at once, so your offer of a draw has lapsed. \
+                 {} has been told of it.",
+                self.name(reply.seat)
+            )),
+            (false, _) => None,
+        }
+    }
+
     pub fn scene(&self) -> Scene {
-        self.fold().rules().show(self.seat, &self.known)
+        let mut scene = self.fold().rules().show(self.seat, &self.known);
+        scene.notes.extend(self.saved_reply_note().map(Note::Fact));
+        scene
     }
 
     pub fn position(&self) -> Option<String> {

@@ -33,7 +33,8 @@ pub async fn answer_once(
     act: impl Future<Output = Response> + Send + 'static,
 ) -> Result<Response> {
     // In a task of its own, because a second tap makes the browser drop its first request.
-    let answering = async move { moderator.answer_once(post, async { encode(act.await).await }).await };
+    let answering =
+        async move { moderator.answer_once(post, async { encode(act.await).await }).await };
     let answer = tokio::spawn(answering.in_current_span()).await;
     let answer = answer.map_err(|_| Error::Damaged("answering a post panicked".into()))??;
     decode(&answer).ok_or_else(|| Error::Damaged("a kept answer cannot be read".into()))

@@ -110,7 +110,7 @@ fn letter_case_tells_a_bishop_from_a_pawn() {
             .collect()
     };
     assert_eq!(fits("bxc4"), [("f1c4".into(), Fit::Loose), ("b3c4".into(), Fit::Exact)]);
-    assert_eq!(fits("Bxc4"), [("f1c4".into(), Fit::Exact), ("b3c4".into(), Fit::Capitalised)]);
+    assert_eq!(fits("Bxc4"), [("f1c4".into(), Fit::Exact), ("b3c4".into(), Fit::Doubtful)]);
     assert_eq!(fits("Bf1xc4"), [("f1c4".into(), Fit::Exact)]);
     // The bishop on the first rank could go to d3, but this names a square.
     game.refuses("b1d3", "knight on b1 cannot go to d3");

@@ -47,7 +47,7 @@ pub fn game(game: &Checked, remote: &Remote) -> Vec<String> {
             (None, Holder::Player) => "you hold it",
             (None, Holder::Moderator) => "the moderator holds it",
         };
-        let value = known.get(seat, name);
+        let value = known.get(seat, name).map(|value| fold.rules().customs().text_of_slip(value));
         out.extend(value.map(|value| format!("{}'s {name}: {value} ({state})", seat.title())));
     }
     out.extend(told.conditional_moves.iter().map(|line| format!("Saved: {line}")));

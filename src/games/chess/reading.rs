@@ -13,7 +13,11 @@ const SUGGESTIONS: usize = 8;
 
 /// The moves that the spellings fit.
 pub fn find<L: Law>(law: &L, spellings: &Spellings) -> impl Iterator<Item = (Move, Fit)> {
+    let in_game = |kind| is_in_game(law.board(), kind);
+    let is_doubtful = spellings.may_name_piece(in_game);
     spellings.iter().flat_map(move |(spelling, fit)| {
+        let is_pawns = matches!(spelling, Spelling::Move(Pattern { kind: Some(Kind::Pawn), .. }));
+        let fit = if is_doubtful && is_pawns { Fit::Doubtful } else { fit };
         let fits = move |mv: &Move| match spelling {
             Spelling::Castle { .. } => true,
             Spelling::Move(pattern) => {

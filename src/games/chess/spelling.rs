@@ -24,7 +24,10 @@ pub(super) struct Pattern {
 
 /// The ways to take a text. There are two at most: its first letter is a file, or a piece.
 #[derive(Debug, Clone, Copy)]
-pub struct Spellings([Option<(Spelling, Fit)>; 2]);
+pub struct Spellings {
+    ways: [Option<(Spelling, Fit)>; 2],
+    is_capital: bool,
+}
 
 /// Room for the longest move once its dashes and spaces are out: `Pe7xd8Q`.
 const LONGEST: usize = 7;
@@ -40,7 +43,8 @@ impl Spellings {
         }
         let mut buffer = [0; LONGEST];
         let (letters, is_figurine) = (compact(text, &mut buffer)?, !text.starts_with(is_ascii));
-        let only = |spelling| Self([Some((spelling, Fit::Exact)), None]);
+        let only =
+            |spelling| Self { ways: [Some((spelling, Fit::Exact)), None], is_capital: false };
         if letters.iter().all(|letter| b"Oo0".contains(letter)) {
             // Without its dashes it is an exclamation.
             return (matches!(letters.len(), 2 | 3) && text.contains(typed::is_dash))
@@ -59,7 +63,14 @@ impl Spellings {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (Spelling, Fit)> {
-        self.0.iter().flatten().copied()
+        self.ways.iter().flatten().copied()
+    }
+
+    /// Whether a capital that could be a pawn's file may well be a piece's letter: that of a piece
+    /// in the game or, with no sign of capture, of any piece.
+    pub(super) fn may_name_piece(&self, is_in_game: impl Fn(Kind) -> bool) -> bool {
+        matches!(self.ways, [Some((Spelling::Move(Pattern { kind: Some(kind), takes, .. }), _)), Some(_)]
+            if self.is_capital && (!takes || is_in_game(kind)))
     }
 }
 
@@ -139,7 +150,8 @@ fn algebraic(letters: &[u8], is_figurine: bool) -> Option<Spellings> {
         let fit = if is_capital { Fit::Exact } else { Fit::Loose };
         Some(spelt(Some(kind_of(letter)?), origin(rest)?, fit))
     });
-    (by_file.is_some() || by_piece.is_some()).then_some(Spellings([by_piece, by_file]))
+    (by_file.is_some() || by_piece.is_some())
+        .then_some(Spellings { ways: [by_piece, by_file], is_capital })
 }
 
 /// The squares that nothing, a file, a rank or both leave open.

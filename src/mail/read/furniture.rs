@@ -25,6 +25,7 @@ const NARROWEST: usize = 60;
 
 const CLOSINGS: &str = "regards,best regards,kind regards,warm regards,best wishes,sincerely,\
     yours sincerely,cordialement,mit freundlichen grüßen,viele grüße,met vriendelijke groet,saludos";
+const SIGN_OFFS: &str = "cheers,thanks,many thanks,thank you,best,all the best,yours,take care,bye";
 const DEVICES: &str = "sent from ,sent with ,sent via ,get outlook for ,envoyé de,von meinem ,\
     enviado d,inviato da,verzonden ,verstuurd vanaf,skickat från,sendt fra,отправлено ";
 const WARNINGS: [&str; 6] =
@@ -71,6 +72,12 @@ impl<'a> Line<'a> {
     pub fn begins_signature(&self) -> bool {
         let words = self.seen.trim_end_matches([',', '.', '!']);
         self.seen == "--" || CLOSINGS.split(',').any(|closing| closing == words)
+    }
+
+    /// Whether it ends a text: a closing that is too informal to say that a signature follows.
+    pub fn is_sign_off(&self) -> bool {
+        let words = self.seen.split([',', '.', '!']).next().unwrap_or_default();
+        SIGN_OFFS.split(',').any(|sign_off| sign_off == words)
     }
 
     /// "Sent from my phone", which people type below as well as above.

@@ -28,11 +28,31 @@ pub fn read(text: &str, is_command: IsCommand) -> Typed {
 
         let (first, rest) = run.split_at(usize::from(starts_afresh));
         let inside = rest.iter().map(owned).find(|line| is_command(line));
-        let whole = match first.first() {
+        let mut whole = match first.first() {
             Some(line) if runs_long(line) => run.iter().map(owned).collect::<Vec<_>>().join(" "),
             Some(line) => owned(line),
             None => String::new(),
         };
+        // A text runs on to a blank line or a sign-off.
+        if starts_afresh && inside.is_none() {
+            let is_more = |&next: &usize| typed[next] && !lines[next].is_sign_off();
+            let has_more = at < lines.len() && is_more(&at);
+            if has_more
+                && runs_long(&run[0])
+                && is_command(&format!("{whole}\n{}", owned(&lines[at])))
+            {
+                let more = at..at + (at..lines.len()).take_while(is_more).count();
+                if let Some(line) =
+                    lines[more.clone()].iter().map(owned).find(|line| is_command(line))
+                {
+                    return Typed::Ambiguous(line);
+                }
+                for next in more.clone() {
+                    whole.extend([if follows_on(next) { " " } else { "\n" }, lines[next].raw]);
+                }
+                at = more.end;
+            }
+        }
         let is_whole_command = !whole.is_empty() && is_command(&whole);
         match inside {
             Some(line) if is_whole_command => return Typed::Ambiguous(line),

@@ -33,15 +33,15 @@ pub const BEGIN: &str = "[Sealpost]";
 /// The last line of every mail that we send.
 pub const END: &str = "[/Sealpost]";
 
-/// Says whether a whole line is a command.
+/// Says whether a whole line, or all of several, is one command.
 pub type IsCommand<'a> = &'a dyn Fn(&str) -> bool;
 
 /// What a person typed in a mail.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Typed {
-    /// One or more commands, each unwrapped to one line.
+    /// One or more commands, each unwrapped. Only a text has several lines.
     Commands(Vec<String>),
-    /// This line is a command, or else the wrapped end of the long command above it.
+    /// This line is a command, or else part of the long command above it.
     Ambiguous(String),
     /// This line would be a command, but it may be the wrapped end of a sentence.
     Wrapped(String),

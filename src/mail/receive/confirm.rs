@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     mail::{Post, read::Typed},
-    moderator::{About, AddressRequest, Letter, RequestId, Result, Work},
+    moderator::{About, AddressRequest, Joining, Letter, RequestId, Result, Work},
     store::{Effect, Email},
     table::{Command, MAX_COMMANDS, clock::DAY},
 };
@@ -138,7 +138,19 @@ impl Post {
         request: &AddressRequest,
     ) -> Result<()> {
         let mut work = self.moderator.work();
-        let player = self.moderator.stage_address(&mut work, request, None).await?;
+        if let Some(Joining { from, into, .. }) = self.moderator.joining_for(request).await? {
+            work.said.push(format!(
+                "This address is that of {} already. To join {} to that account, open this link: {}",
+                into.handle,
+                from.handle,
+                self.moderator.confirm_url(id)
+            ));
+            let errand = Errand::new(mail, proof, into.id);
+            self.conclude(&errand, &mut work, Effect::Other);
+            errand.answer(&mut work, About::Nothing, true, Vec::new());
+            return self.moderator.commit(work).await;
+        }
+        let player = self.moderator.stage_address(&mut work, request).await?;
         if work.said.is_empty() {
             work.said.push("Your address is confirmed. To sign in, use a mailed link.".into());
         }

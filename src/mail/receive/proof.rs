@@ -93,14 +93,14 @@ impl Post {
                     event.and_then(|event| Some(event.entrants.get(number)?.sitter.player));
                 (entrant, About::Event(id), None, None)
             }
-            Topic::Player(player) => (Some(player), About::Nothing, None, None),
+            Topic::Player(player) => {
+                (Some(moderator.store().present_id(player).await?), About::Nothing, None, None)
+            }
             Topic::Request(_) => return Ok(None),
         };
         let Some(player) = player else { return Ok(None) };
         let addresses = moderator.addresses(player).await?;
-        let is_mailed =
-            |address: &&Address| token.is_for(moderator.keys(), Some(player), &address.email);
-        let mailed = addresses.iter().find(is_mailed).map(|address| address.email.clone());
+        let mailed = self.mailed_address(token, player, &addresses).await?;
         Ok(mailed.map(|mailed| Proof {
             mailed,
             addresses,
@@ -110,6 +110,26 @@ impl Post {
             request: None,
             news: Vec::new(),
         }))
+    }
+
+    /// The address that a token was made for, if it is `player`'s or that of a player who has since
+    /// become part of them.
+    pub(super) async fn mailed_address(
+        &self,
+        token: &Token,
+        player: PlayerId,
+        addresses: &[Address],
+    ) -> Result<Option<Email>> {
+        let mailed_as = |id| {
+            let mut emails = addresses.iter().map(|address| &address.email);
+            emails.find(|email| token.is_for(self.moderator.keys(), Some(id), email)).cloned()
+        };
+        Ok(match mailed_as(player) {
+            None => {
+                self.moderator.store().former_ids(player).await?.into_iter().find_map(mailed_as)
+            }
+            mailed => mailed,
+        })
     }
 
     async fn prove_request(
@@ -123,7 +143,7 @@ impl Post {
         let (mailed, request) = if let Some(pending) = moderator.request::<Pending>(id).await? {
             (about, turn) = (pending.about, pending.turn);
             (Some(pending.mailed.clone()), Request::Commands(pending))
-        } else if let Some(request) = moderator.request::<AddressRequest>(id).await? {
+        } else if let Some(request) = moderator.address_request(id).await? {
             (Some(request.email.clone()), Request::Address(request))
         } else {
             (from.cloned(), Request::Spent)

@@ -29,7 +29,7 @@ pub struct Errand<'a> {
 /// The commands in `lines`. One that is given twice over counts once.
 pub fn commands(lines: &[String]) -> Result<Vec<Command>, Refusal> {
     let mut commands = Vec::new();
-    for command in Command::parse_all(&lines.join("\n"))? {
+    for command in Command::parse_each(lines.iter().map(String::as_str))? {
         if !commands.contains(&command) {
             commands.push(command);
         }
@@ -232,8 +232,8 @@ fn why_no_command(typed: &Typed, how: &str) -> String {
     };
     match typed {
         Typed::Ambiguous(line) => format!(
-            "{} could be a command, or the end of the long line above it. Send it again with a \
-             blank line between the two, or in other words.",
+            "{} could be a command, or part of the text above it. Send it again with a blank line \
+             between the two or, to keep it in the text, with a dash before it.",
             shown(line)
         ),
         Typed::Wrapped(line) => format!(

@@ -102,12 +102,13 @@ impl Post {
             return Ok(None);
         };
         let Some(address) = self.moderator.store().address(&from).await? else { return Ok(None) };
-        let (keys, player) = (self.moderator.keys(), address.player);
-        let addresses = self.moderator.addresses(player).await?;
-        let is_proved = self.tokens(&received).iter().any(|token| {
-            addresses.iter().any(|address| token.is_for(keys, Some(player), &address.email))
-        });
-        Ok(is_proved.then(|| (player, answerable_id(received.message_id))))
+        let addresses = self.moderator.addresses(address.player).await?;
+        for token in self.tokens(&received) {
+            if self.mailed_address(&token, address.player, &addresses).await?.is_some() {
+                return Ok(Some((address.player, answerable_id(received.message_id))));
+            }
+        }
+        Ok(None)
     }
 }
 

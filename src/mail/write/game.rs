@@ -40,7 +40,7 @@ impl Post {
         if view.is_invited() {
             invitation(&mut page, view, seat, reader.address.confirmed);
         }
-        prompt::what_to_do(&mut page, view, seat, &scene);
+        prompt::what_to_do(&mut page, view, seat, &scene, reader.player.holds_secrets);
         if !reader.address.confirmed {
             prompt::naming(&mut page);
         }
@@ -183,6 +183,6 @@ fn clocks(page: &mut Page, view: &View, seat: Seat, now: Timestamp, zone: &TimeZ
         }
     }
     for gone in fold.departures() {
-        page.text(format!("{} has left the table {}.", view.name(gone.seat), gone.reason.words));
+        page.text(format!("{} has left the table {}.", view.name(gone.seat), gone.words()));
     }
 }

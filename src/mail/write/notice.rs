@@ -33,7 +33,8 @@ impl Post {
             Cause::Offer => view.is_awaited() || !fold.offers().without(seat).is_empty(),
             Cause::Claimable => view.is_awaited() || !view.claimable_on_time().is_empty(),
             Cause::Closing => view.is_awaited() || view.closes_at().is_some(),
-            Cause::Started => !view.status().is_over(),
+            Cause::SeatFree => view.is_awaited() || view.has_free_seat(),
+            Cause::Started | Cause::Replied => !view.status().is_over(),
             Cause::Away => !away.is_empty() && !view.status().is_over() && !view.is_invited(),
             Cause::Finished | Cause::Chat => true,
         };
@@ -59,6 +60,10 @@ impl Post {
                 let news = match cause {
                     Cause::Reminder => Some("Your time is running out.".into()),
                     Cause::Away => Some(format!("The clock has stopped for {away}.")),
+                    Cause::Replied => Some("Your conditional move has been played.".into()),
+                    Cause::SeatFree => {
+                        Some("An invitation was declined, so its seat is free.".into())
+                    }
                     Cause::Offer | Cause::Claimable | Cause::Closing => None,
                     _ => news(&view),
                 };

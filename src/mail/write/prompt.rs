@@ -7,7 +7,7 @@ use crate::{
     table::{Command, Status, View},
 };
 
-pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene) {
+pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene, holds_secrets: bool) {
     let fold = view.fold();
     let late = view.claimable_on_time();
     if !late.is_empty() {
@@ -50,6 +50,12 @@ pub fn what_to_do(page: &mut Page, view: &View, seat: Seat, scene: &Scene) {
         }
     }
     match view.choices().filter(|choices| view.must_seal() && !choices.is_empty()) {
+        Some(_) if holds_secrets => {
+            page.text(
+                "You hold your own secrets, so seal on the game's page or in the command line.",
+            );
+            page.commands([("To have the moderator hold them instead", "custody moderator")]);
+        }
         Some(choices) => sealing(page, choices, view.is_invited()),
         None if view.is_invited() => _ = page.commands([("To accept", "accept")]),
         None if view.may_act() => acting(page, view, scene),
@@ -73,7 +79,7 @@ fn sealing(page: &mut Page, choices: &Choices, also_accepts: bool) {
             page.text(&only.prompt);
             let seal = |answer: &Answer| (aim(&answer.label), format!("seal {}", answer.value));
             page.commands(only.answers.iter().map(seal));
-            page.commands(choices.free_text().map(|_| ("Reply with one line", choices.pattern())));
+            page.commands(choices.free_text().map(|_| ("Reply with", choices.pattern())));
         }
         several => {
             page.commands([("Reply with one line", choices.pattern())]);

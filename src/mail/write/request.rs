@@ -8,7 +8,7 @@ use crate::{
         receive::Pending,
         token::{Token, Topic},
     },
-    moderator::{About, AddressRequest, Query, RequestId, Result},
+    moderator::{About, Joining, Query, RequestId, Result},
     store::{Delivery, Email},
     table::Command,
 };
@@ -25,13 +25,21 @@ impl Post {
         let address = moderator.store().address(email).await?;
         // A player who has turned mail off can still sign in; a stranger who refused it gets none.
         let has_refused = address.is_some_and(|a| a.delivery == Delivery::Stopped && !a.confirmed);
-        let Some(request) = moderator.request::<AddressRequest>(id).await?.filter(|_| !has_refused)
-        else {
+        let Some(request) = moderator.address_request(id).await?.filter(|_| !has_refused) else {
             return Ok(None);
         };
         let mut page = Page::default();
-        match request.asker {
-            Some(asker) => {
+        match (request.asker, moderator.joining_for(&request).await?) {
+            (_, Some(Joining { from, into, .. })) => {
+                page.subject = "Join two accounts on Sealpost?".into();
+                page.lead(format!(
+                    "{} asks for this address, which is that of {}.",
+                    from.handle, into.handle
+                ));
+                page.text("If both are you, the link says what joining them would do, and asks.");
+                page.add(Block::Link("See what would be joined", moderator.confirm_url(id)));
+            }
+            (Some(asker), None) => {
                 let handle = moderator.active_player(asker).await?.handle;
                 page.subject = "Confirm your address for Sealpost".into();
                 page.lead(format!("{handle} asks to play by mail from this address."));
@@ -39,7 +47,7 @@ impl Post {
                 page.commands([("To go ahead", "confirm")]);
                 page.add(Block::Link("Confirm this address", moderator.confirm_url(id)));
             }
-            None => {
+            (None, None) => {
                 page.subject = "Sign in to Sealpost".into();
                 page.lead("Here is your link for signing in.");
                 page.add(Block::Link("Sign in", moderator.confirm_url(id)));

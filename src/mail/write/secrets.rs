@@ -36,10 +36,10 @@ pub fn known(page: &mut Page, view: &View, own: Seat) {
             page.text(told.join(" "));
         }
         for &(_, slip, _) in listed.iter().filter(|(owner, ..)| *owner == seat) {
-            if let Some(text) = secrets.get(seat, slip)
+            if let Some(text) = view.text_of(seat, slip)
                 && !questions().any(|question| question.slips().contains(slip))
             {
-                page.quote(format!("{whose} {slip}:"), text);
+                page.quote(format!("{whose} {slip}:"), &text);
             }
         }
     }

@@ -1,12 +1,14 @@
 //! The one command language of mail, pages, the API and the command line.
 
 mod lists;
+mod names;
 mod proposal;
 
 use std::{borrow::Cow, fmt};
 
 pub use lists::check_conditional_moves;
 use lists::{conditions, pairs, tries};
+pub use names::names_in;
 pub use proposal::Proposal;
 use proposal::proposal;
 use unicode_normalization::UnicodeNormalization;
@@ -20,7 +22,7 @@ const MAX_COMMAND_BYTES: usize = 80_000;
 /// In bytes, of what follows a keyword that takes one name, such as `rules` or `zone`.
 const MAX_ARGUMENT: usize = 300;
 
-/// One line that a player wrote. Its `Debug` shows only the keyword, as the rest may be a secret.
+/// One thing that a player wrote. Its `Debug` shows only the keyword, as the rest may be a secret.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Command {
     // At a table.
@@ -59,6 +61,8 @@ pub enum Command {
     Vacation(String),
     Block(String),
     Unblock(String),
+    /// Whether the player holds their own secrets from now on.
+    Custody(bool),
     Stop,
     Resume,
     Confirm,
@@ -83,12 +87,35 @@ const WORDS: [(&str, Command); 16] = [
     ("confirm", Command::Confirm),
 ];
 
+/// The keywords whose text may have several lines.
+const TAKE_TEXT: [&str; 3] = ["move", "say", "seal"];
+
 impl Command {
-    /// Reads a text in which every line is meant as a command.
+    /// The keywords of commands that take an argument, and in which no slip can be named.
+    pub const OPEN_KEYWORDS: [&str; 10] =
+        ["say", "new", "event", "rules", "name", "zone", "vacation", "block", "unblock", "custody"];
+
+    /// The commands that are one word.
+    pub fn words() -> impl Iterator<Item = &'static str> {
+        WORDS.iter().map(|(word, _)| *word).chain(["rules"])
+    }
+
+    /// Reads a text in which every line is meant as a command. After a line that is only `move`,
+    /// `say` or `seal`, all the rest is that command's text.
     pub fn parse_all(text: &str) -> Result<Vec<Self>, Refusal> {
-        let lines = text.split(['\n', '\r']).filter(|line| !trim(line).is_empty());
+        let mut rest = text;
+        let pieces = std::iter::from_fn(|| {
+            let (line, later) = rest.split_once(['\n', '\r']).unwrap_or((rest, ""));
+            let piece = if Self::begins_block(line) { (rest, "") } else { (line, later) };
+            (!std::mem::replace(&mut rest, piece.1).is_empty()).then_some(piece.0)
+        });
+        Self::parse_each(pieces.filter(|piece| !trim(piece).is_empty()))
+    }
+
+    /// Reads commands that have been told apart already.
+    pub fn parse_each<'a>(texts: impl Iterator<Item = &'a str>) -> Result<Vec<Self>, Refusal> {
         let commands: Vec<Self> =
-            lines.take(MAX_COMMANDS + 1).map(Self::parse).collect::<Result<_, _>>()?;
+            texts.take(MAX_COMMANDS + 1).map(Self::parse).collect::<Result<_, _>>()?;
         let planned = |command: &Self| if let Self::If(line) = command { line.len() } else { 0 };
         check_conditional_moves(commands.iter().map(planned).sum())?;
         match commands.len() {
@@ -98,12 +125,50 @@ impl Command {
         }
     }
 
-    /// Reads one line that is meant as a command. Whatever has no keyword is left to the game.
+    /// Reads what is typed in the box of a game whose moves are free text. It is a move unless it is
+    /// a command, and it is refused if it may be both.
+    pub fn parse_free_text(text: &str, game: &Game) -> Result<Vec<Self>, Refusal> {
+        let text = trim(text);
+        let mut lines = text.lines().map(trim).filter(|line| !line.is_empty());
+        let first = lines.next().unwrap_or_default();
+        let is_command =
+            |line: &str| Self::begins_block(line) || Self::recognise(line, Some(game)).is_some();
+        let keyword = keyword_of(first);
+        if is_command(first) && !TAKE_TEXT.contains(&&*keyword) {
+            return Self::parse_all(text);
+        }
+        if let Some(line) = lines.find(|line| is_command(line)) {
+            return Err(Refusal(format!(
+                "\"{}\" looks like a command, so nothing was sent. Send it by itself or, to keep it \
+                 in your text, put a dash before it.",
+                excerpt(line)
+            )));
+        }
+        if ["tell", "whisper"].contains(&&*keyword) {
+            return Err(Refusal(format!(
+                "There are no private messages here. If that is a move for all to read, write: move {}",
+                excerpt(first)
+            )));
+        }
+        let command = if is_command(first) {
+            Self::parse(text)
+        } else {
+            Self::parse(&format!("move {text}"))
+        };
+        Ok(vec![command?])
+    }
+
+    fn begins_block(line: &str) -> bool {
+        split_word(trim(line)).1.is_empty() && TAKE_TEXT.contains(&&*keyword_of(line))
+    }
+
+    /// Reads one command. Whatever has no keyword is left to the game.
     pub fn parse(line: &str) -> Result<Self, Refusal> {
         let line = trim(line);
         if line.len() > MAX_COMMAND_BYTES {
             return Err(Refusal("A command is at most 80,000 bytes long. Shorten it.".into()));
         }
+        let line = &*line.replace("\r\n", "\n").replace('\r', "\n");
         let plain = normalise(line);
         let bare =
             plain.trim_matches(['*', '_', '`', '"', '\'', '“', '”']).trim_end_matches(['.', '!']);
@@ -132,11 +197,11 @@ impl Command {
         }
         Ok(match keyword.as_str() {
             "draw?" if rest.is_empty() => Self::Draw,
-            "seal" => Self::Seal(verbatim()),
-            "say" if rest.is_empty() && verbatim().is_empty() => {
+            "seal" | "seal:" => Self::Seal(verbatim()),
+            "say" | "say:" if rest.is_empty() && verbatim().is_empty() => {
                 return Err(Refusal("Write your message after the word: say good game".into()));
             }
-            "say" => Self::Say(verbatim()),
+            "say" | "say:" => Self::Say(verbatim()),
             "open" => Self::Open(verbatim()),
             "commit" => Self::Commit(pairs(rest)?),
             "reveal" => Self::Reveal(one_word("secret")?.to_ascii_lowercase()),
@@ -150,11 +215,16 @@ impl Command {
             "vacation" => Self::Vacation(argument()?),
             "block" => Self::Block(one_word("mallory")?),
             "unblock" => Self::Unblock(one_word("mallory")?),
+            "custody" => match &*rest.to_ascii_lowercase() {
+                "own" => Self::Custody(true),
+                "moderator" => Self::Custody(false),
+                _ => return Err(Refusal("Write custody own, or custody moderator.".into())),
+            },
             _ => Self::Act(line.to_owned()),
         })
     }
 
-    /// Reads one line of a mail, where most lines are prose: `None` unless the whole line has the
+    /// Reads a line or a paragraph of a mail, where most are prose: `None` unless all of it has the
     /// shape of a command. `game` is the game that the mail is about, if that is known.
     pub fn recognise(line: &str, game: Option<&Game>) -> Option<Self> {
         let is_action = |text: &str| match game {
@@ -163,6 +233,10 @@ impl Command {
         };
         let command = Self::parse(line).ok()?;
         let is_meant = match &command {
+            Self::Say(_) => true,
+            Self::Seal(_) if line.contains('\n') => game.is_some_and(Game::takes_free_text),
+            Self::Act(_) if line.contains('\n') => is_action(line) && keyword_of(line) == "move",
+            _ if line.contains('\n') => false,
             Self::Act(text) => is_action(text),
             Self::Try(texts) | Self::If(texts) => texts.iter().all(|text| is_action(text)),
             Self::Open(opening) => opening.starts_with("sealpost-slip-"),
@@ -237,6 +311,7 @@ impl Command {
             Self::Vacation(_) => "vacation",
             Self::Block(_) => "block",
             Self::Unblock(_) => "unblock",
+            Self::Custody(_) => "custody",
             word => WORDS.iter().find(|(_, command)| command == word).map_or("", |(word, _)| word),
         }
     }
@@ -266,6 +341,10 @@ fn is_invisible(c: char) -> bool {
 
 fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || is_invisible(c))
+}
+
+fn keyword_of(text: &str) -> String {
+    normalise(split_word(trim(text)).0).trim_end_matches(':').to_ascii_lowercase()
 }
 
 fn split_word(text: &str) -> (&str, &str) {

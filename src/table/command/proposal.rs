@@ -1,5 +1,6 @@
 //! What follows `new` and `event`: a game, its players and its options.
 
+use super::names_in;
 use crate::games::{self, GAMES, Options, Refusal};
 
 /// More than the largest game or event has.
@@ -38,14 +39,15 @@ impl Proposal {
 pub fn proposal(text: &str) -> Result<Proposal, Refusal> {
     let text = text.trim_end_matches(['.', '*']).replace(['“', '”'], "\"");
     let mut quoted = false;
-    let words: Vec<String> = text
+    let written: Vec<&str> = text
         .split(|c: char| {
             quoted ^= c == '"';
             c.is_whitespace() && !quoted
         })
-        .map(|word| word.trim_end_matches([',', ';']).replace('"', ""))
         .filter(|word| !word.is_empty())
         .collect();
+    let plain = |word: &&str| word.trim_end_matches([',', ';']).replace('"', "");
+    let words: Vec<String> = written.iter().map(plain).collect();
     if words.is_empty() {
         let names = games::either(GAMES.iter().map(|game| game.name));
         return Err(Refusal(format!(
@@ -61,20 +63,23 @@ pub fn proposal(text: &str) -> Result<Proposal, Refusal> {
         let advice = "Name the players first, and put a title in quotes: title=\"Friday night\"";
         return Err(Refusal(advice.into()));
     }
-    for word in &words[count..] {
+    let mut list = String::new();
+    for (word, written) in words.iter().zip(written).skip(count) {
         match word.split_once('=').filter(|(name, _)| !name.contains('@')) {
-            Some((name, value)) => proposal.options.set(name, value),
-            None => {
-                // Mail programs turn a typed address into `bob@example.org<mailto:bob@example.org>`.
-                let person =
-                    word.rsplit(['<', '[']).next().unwrap_or(word).trim_end_matches(['>', ']']);
-                let person = person.trim_start_matches("mailto:").to_owned();
-                if !proposal.people.contains(&person) {
-                    proposal.people.push(person);
-                }
+            Some((name, value)) => {
+                proposal.options.set(name, value);
+                Proposal::check_size(&[], &proposal.options)?;
+                list.push(',');
             }
+            None => list.extend([" ", written]),
         }
-        Proposal::check_size(&proposal.people, &proposal.options)?;
+    }
+    let names = names_in(&list);
+    Proposal::check_size(&names, &proposal.options)?;
+    for name in names {
+        if !proposal.people.contains(&name) {
+            proposal.people.push(name);
+        }
     }
     Ok(proposal)
 }

@@ -74,7 +74,8 @@ impl Decision {
     /// Records an action, after the slips that the moderator holds and that it opens.
     pub(super) fn play(&mut self, seat: Seat, offer: Offer, by: By) -> Result<(), Refused> {
         if let Some(slip) = self.table.fold.rules().cover(seat) {
-            return self.hold(seat, slip, offer.payload(), true, by);
+            let value = self.table.fold.rules().customs().to_slip(offer.payload())?;
+            return self.hold(seat, slip, &value, true, by);
         }
         for open in &offer.terms.opens {
             let held = self.table.held.get(&(seat, open.slip.clone()));

@@ -1,5 +1,7 @@
 //! `draw`, `end`, `claim`, `resign`, `decline` and `abort`, and the deadlines that need no claim.
 
+use std::sync::Arc;
+
 use jiff::SignedDuration;
 use rand::rngs::StdRng;
 
@@ -30,7 +32,11 @@ impl Table {
     /// Refuses an `abort` that would be a way out of a loss, or of a game that must be played.
     pub(in crate::table) fn check_abort(&self, seat: Seat, moment: &Moment) -> Result<(), Refused> {
         self.fold.check_end(seat, Reason::ABORTED, moment.now)?;
-        let why = if self.fold.status() == Status::Inviting {
+        let customs = self.fold.rules().customs();
+        let others_have_slips = || self.fold.slip_index().shut().any(|(owner, ..)| owner != seat);
+        let why = if customs.free_slips && !customs.quiet_exits && others_have_slips() {
+            "Under this table's older rules, that would open the others' secrets"
+        } else if self.fold.status() == Status::Inviting {
             return Ok(());
         } else if self.in_event {
             "This game is part of an event"
@@ -91,12 +97,24 @@ impl Decision {
     pub(super) fn call_off(&mut self, seat: Seat, command: &Command) -> Result<(), Refused> {
         let fold = &self.table.fold;
         if !fold.joined().contains_key(&seat) {
+            fold.check_end(seat, Reason::DECLINED, self.now)?;
+            let is_open_table = fold.rules().customs().free_slips;
             self.say("You declined the game.");
-            self.end(Some(seat), Reason::DECLINED)
+            if !is_open_table {
+                return self.end(Some(seat), Reason::DECLINED);
+            }
+            // To end the table would be to end it for everyone else.
+            Arc::make_mut(&mut self.table.sitters).remove(&seat);
+            self.freed = self.freed.with(seat);
+            Ok(())
         } else if *command == Command::Abort {
             self.table.check_abort(seat, &self.moment)?;
-            self.say("You called the game off.");
-            self.end(Some(seat), Reason::ABORTED)
+            self.end(Some(seat), Reason::ABORTED)?;
+            self.say(match self.table.fold.status().is_over() {
+                true => "You called the game off.",
+                false => "You have left the table.",
+            });
+            Ok(())
         } else if fold.offers().without(seat).is_empty() {
             self.end(Some(seat), Reason::DECLINED)
         } else {

@@ -57,6 +57,8 @@ pub struct Decision {
     pub released: Vec<Opening>,
     /// The seats that have been given a sitter.
     pub seated: Seats,
+    /// The seats that have lost theirs, and are free again.
+    pub freed: Seats,
     /// What was done, in sentences for the author alone.
     pub said: Vec<String>,
     /// The seats that made an offer.
@@ -194,6 +196,7 @@ impl Table {
             released: Vec::new(),
             replanned: Seats::NONE,
             seated: Seats::NONE,
+            freed: Seats::NONE,
             said: Vec::new(),
             offered: Seats::NONE,
             restarted: Seats::NONE,
@@ -206,6 +209,11 @@ impl Table {
 }
 
 impl Decision {
+    /// Whether there is nothing to store.
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.replanned.is_empty() && self.freed.is_empty()
+    }
+
     /// The conditional moves of each seat whose have changed, or `None` where it now has none.
     pub fn plans(&self) -> impl Iterator<Item = (Seat, Option<&Plans>)> {
         self.replanned.iter().map(|seat| (seat, self.table.plans.get(&seat)))

@@ -36,6 +36,13 @@ impl Decision {
 
     pub(super) fn seal(&mut self, seat: Seat, text: &str, rng: &mut StdRng) -> Result<(), Refused> {
         self.join(seat)?;
+        // Sent twice, a first secret such as `value=55` would otherwise name a second slip.
+        let (fold, known) = (&self.table.fold, self.table.known_to(Some(seat)));
+        let first = fold.choices(seat).free_text().and_then(|name| known.get(seat, name));
+        if first.is_some_and(|first| fold.rules().customs().text_of_slip(first) == text) {
+            self.say("Your secret is sealed.");
+            return Ok(());
+        }
         let slips = self.table.fold.read_seal(seat, text, rng)?;
         if slips.is_empty() {
             return self.accept(seat);

@@ -5,7 +5,7 @@ use std::{mem, sync::Arc};
 use smol_str::SmolStr;
 
 use super::{
-    BadLine, Fold, Place, Status,
+    BadLine, Fold, Place, SavedReply, Status,
     slips::{Claim, ClaimKind},
 };
 use crate::{
@@ -84,6 +84,12 @@ impl Fold {
 
         for opening in &shown {
             self.rules.learn(seat, &opening.slip, opening.value());
+        }
+        if by == By::Moderator && self.rules.default_action() != Some(offer.action) {
+            let declined_offer = !self.offers.without(seat).is_empty();
+            self.saved_reply = Some(SavedReply { seat, step: self.steps.len(), declined_offer });
+        } else if by == By::Player {
+            self.saved_reply.take_if(|reply| reply.seat == seat);
         }
         self.rules.play(seat, offer.action);
         self.push_step(Step { seat, text: offer.text, label: offer.label, cover: None });

@@ -140,7 +140,13 @@ impl Fold {
             }
             _ => return invalid(format!("The game does not end by {code:?} here.")),
         };
-        match seat.filter(|_| reason.is_conceded()) {
+        let others_go_on =
+            |seat| self.remaining().len() > 2 && !self.present().without(seat).is_empty();
+        let only_leaves = |&seat: &Seat| {
+            reason.is_conceded()
+                || reason == R::ABORTED && self.rules.customs().quiet_exits && others_go_on(seat)
+        };
+        match seat.filter(only_leaves) {
             Some(seat) => {
                 let cause = (reason == R::UNOPENED).then(|| self.withheld(seat));
                 self.depart(Departure { seat, reason, cause });

@@ -54,13 +54,30 @@ impl Status {
     }
 }
 
-/// A seat that resigned, ran out of time or forfeited.
+/// A seat that left, resigned, ran out of time or forfeited.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Departure {
     pub seat: Seat,
     pub reason: Reason,
     /// For a forfeit, what the seat did.
     pub cause: Option<String>,
+}
+
+impl Departure {
+    /// Completes "left …".
+    pub fn words(&self) -> &'static str {
+        if self.reason == Reason::ABORTED { "before moving" } else { self.reason.words }
+    }
+}
+
+/// A conditional move that the moderator has played.
+#[derive(Debug, Clone, Copy)]
+pub struct SavedReply {
+    pub seat: Seat,
+    /// Its place among the steps.
+    pub step: usize,
+    /// Whether it turned down an offer of a draw.
+    pub declined_offer: bool,
 }
 
 /// Where a step stands in the game and in the record.
@@ -89,6 +106,7 @@ pub struct Fold {
     places: VectorSync<Place>,
     turn: u32,
     offers: Seats,
+    saved_reply: Option<SavedReply>,
     departures: Vec<Departure>,
     ending: Option<Ending>,
     outcome: Option<Outcome>,
@@ -134,6 +152,7 @@ impl Fold {
             places: VectorSync::new_sync(),
             turn: 0,
             offers: Seats::NONE,
+            saved_reply: None,
             departures: Vec::new(),
             ending: None,
             outcome: None,
@@ -402,6 +421,11 @@ impl Fold {
     /// The seats with a standing offer of a draw, or that have said `end`.
     pub fn offers(&self) -> Seats {
         self.offers
+    }
+
+    /// The last conditional move, until its seat moves again.
+    pub fn saved_reply(&self) -> Option<SavedReply> {
+        self.saved_reply
     }
 
     pub fn departures(&self) -> &[Departure] {

@@ -130,7 +130,10 @@ impl Fold {
             (Status::Playing, Next::Open(owed)) => {
                 owed.iter().any(|owed| (owed.0, &owed.1) == (seat, name))
             }
-            (Status::Opening, _) => slip.holder == Holder::Moderator || self.is_asked_at_end(seat),
+            (Status::Opening, _) => match slip.holder {
+                Holder::Moderator => !self.stays_shut(),
+                Holder::Player => self.is_asked_at_end(seat),
+            },
             _ => false,
         }
     }
@@ -143,8 +146,14 @@ impl Fold {
         !forfeited && self.ending.is_some_and(|ending| !ending.reason.is_called_off())
     }
 
+    /// Whether the game has ended in a way that opens not even the slips that the moderator holds.
+    fn stays_shut(&self) -> bool {
+        self.rules.customs().quiet_exits
+            && self.ending.is_some_and(|ending| ending.reason.is_called_off())
+    }
+
     pub(super) fn owes_at_end(&self, seat: Seat) -> bool {
-        self.slips.unopened(seat, Holder::Moderator) > 0
+        (self.slips.unopened(seat, Holder::Moderator) > 0 && !self.stays_shut())
             || (self.holds_own(seat) && self.is_asked_at_end(seat))
     }
 

@@ -30,6 +30,8 @@ struct Me {
     #[schema(value_type = Option<String>, format = DateTime)]
     vacation_until: Option<Timestamp>,
     vacation_days_left: i64,
+    /// Who holds the secrets that they seal on a page or by mail: `own` or `moderator`.
+    custody: &'static str,
 }
 
 /// Who the token belongs to, and their settings.
@@ -46,6 +48,7 @@ async fn get_me(
         addresses: moderator.addresses(player).await?,
         vacation_until: vacation.until,
         vacation_days_left: (vacation.left.as_mins() + 30) / (24 * 60),
+        custody: if profile.holds_secrets { "own" } else { "moderator" },
     }))
 }
 

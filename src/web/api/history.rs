@@ -97,7 +97,7 @@ pub struct SlipMaps<'a> {
     nonces: BySlip<'a, &'a SmolStr>,
     /// The opened slips, and the caller's own if the moderator holds them.
     #[schema(value_type = TextBySlip, inline)]
-    secrets: BySlip<'a, &'a SmolStr>,
+    secrets: BySlip<'a, SmolStr>,
     #[schema(value_type = TextBySlip, inline)]
     openings: BySlip<'a, String>,
 }
@@ -129,7 +129,8 @@ impl<'a> SlipMaps<'a> {
                 self.nonces.entry(seat).or_default().insert(name, nonce);
             }
             if let Some(opening) = view.opening(seat, name) {
-                self.secrets.entry(seat).or_default().insert(name, opening.value());
+                let text = view.fold().rules().customs().text_of_slip(opening.value());
+                self.secrets.entry(seat).or_default().insert(name, text);
                 self.openings.entry(seat).or_default().insert(name, opening.line());
             }
         }

@@ -10,8 +10,9 @@ use axum::{
 
 use super::{
     compression::Uncompressed,
-    fields::Fields,
-    reply::{Frame, Reply, go_to},
+    fields::{Fields, unreadable_form},
+    holding::Holding,
+    reply::{Frame, Reply, embed, go_to},
     sign_in::mail_link,
     visitor::Visitor,
 };
@@ -37,6 +38,7 @@ struct AccountPage<'a> {
     player: &'a Player,
     addresses: Vec<Address>,
     vacation: Vacation,
+    holding: Holding,
     blocked: Vec<Player>,
     /// API tokens and private links. Sessions are not listed.
     tokens: Vec<TokenInfo>,
@@ -72,16 +74,18 @@ async fn change(visitor: &Visitor, form: &Fields) -> Result<Vec<String>> {
         "remove-address" => {
             (moderator.remove_address(player, email).await, "The address is removed.")
         }
-        "mail-on" => {
-            moderator.end_bounces(player, None).await?;
-            (moderator.set_mail(player, true).await, "Mail is on.")
-        }
         "mail-off" => {
-            (moderator.set_mail(player, false).await, "Mail is off. Your clocks still run.")
+            (moderator.turn_mail_off(player).await, "Mail is off. Your clocks still run.")
+        }
+        "add-phrase" => {
+            let fingerprint = form.parsed("fingerprint");
+            let fingerprint = fingerprint.ok_or_else(unreadable_form)?;
+            let added = moderator.add_phrase(player, fingerprint, form.parsed("token-hash"));
+            (added.await, "The phrase is noted as yours.")
         }
         "revoke" => {
             let token = form
-                .number("token")
+                .parsed("token")
                 .ok_or_else(|| Error::Invalid("Choose a token to revoke.".into()))?;
             (moderator.revoke_tokens(player, Some(token)).await, "It is revoked.")
         }
@@ -109,6 +113,7 @@ async fn settings(visitor: &Visitor, outcome: Result<Vec<String>>) -> Reply {
         player,
         addresses: moderator.addresses(player.id).await?,
         vacation: moderator.vacation(player.id).await?,
+        holding: Holding::load(visitor).await?,
         blocked: moderator.store().blocked_by(player.id).await?,
         tokens,
     };
@@ -118,6 +123,10 @@ async fn settings(visitor: &Visitor, outcome: Result<Vec<String>>) -> Reply {
 impl AccountPage<'_> {
     fn vacation_left(&self) -> String {
         span_in_words(self.vacation.left)
+    }
+
+    fn holding_json(&self) -> String {
+        embed(&self.holding)
     }
 
     fn bounced(&self) -> Option<&Address> {

@@ -25,7 +25,8 @@ impl SiteCookie {
 
     /// The value that an answer gives it, which is empty if the answer removes it.
     pub fn read_new(self, moderator: &Moderator, headers: &HeaderMap) -> Option<String> {
-        let lines = headers.get_all(header::SET_COOKIE).iter().filter_map(|line| line.to_str().ok());
+        let lines =
+            headers.get_all(header::SET_COOKIE).iter().filter_map(|line| line.to_str().ok());
         self.find(moderator, lines.flat_map(Cookie::parse))
     }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     games::Game,
-    moderator::{About, EventView, Moderator, Result},
+    moderator::{About, Done, EventView, Moderator, Result},
     store::{EntrantAnswer, EventId},
     table::{Command, Proposal},
 };
@@ -50,19 +50,23 @@ async fn show_form(visitor: Visitor, Named(name): Named<String>) -> Reply {
 async fn organise_event(mut visitor: Visitor, Named(name): Named<String>, form: Fields) -> Reply {
     let game = game_named(&name)?;
     let reply = match organise(&mut visitor, game, &form).await {
-        Ok(About::Event(id)) => go_to(&format!("/events/{id}")),
+        // Any sentence after the first is about addresses that could not be mailed.
+        Ok(Done { about: About::Event(id), said, .. }) if said.len() > 1 => {
+            standings(&visitor, id, Ok(said)).await
+        }
+        Ok(Done { about: About::Event(id), .. }) => go_to(&format!("/events/{id}")),
         other => form_page(visitor.frame().after(other.map(|_| Vec::new())), game, &form),
     };
     visitor.with_cookie(reply)
 }
 
-async fn organise(visitor: &mut Visitor, game: &Game, form: &Fields) -> Result<About> {
+async fn organise(visitor: &mut Visitor, game: &Game, form: &Fields) -> Result<Done> {
     visitor.enter(form).await?;
     let mut options = options::read(game, form);
     options.set("title", form.get("title"));
     let proposal = Proposal { game: game.name.into(), people: form.people(), options };
     Proposal::check_size(&proposal.people, &proposal.options)?;
-    Ok(visitor.run(About::Nothing, vec![Command::Event(proposal)]).await?.about)
+    visitor.run(About::Nothing, vec![Command::Event(proposal)]).await
 }
 
 fn form_page(frame: Frame, game: &'static Game, form: &Fields) -> Reply {

@@ -9,8 +9,9 @@ use axum::{
 
 use super::reply::Failure;
 use crate::{
+    games,
     moderator::{Error, Result},
-    table::Command,
+    table::{Command, names_in},
 };
 
 /// The largest real form is a line of conditional moves, with a field for each action.
@@ -30,20 +31,27 @@ impl Fields {
         self.all(name).next().unwrap_or_default()
     }
 
-    pub fn number<T: FromStr>(&self, name: &str) -> Option<T> {
+    pub fn parsed<T: FromStr>(&self, name: &str) -> Option<T> {
         self.get(name).parse().ok()
     }
 
     /// Handles and addresses, however someone has listed them.
     pub fn people(&self) -> Vec<String> {
-        let names = self.get("people").split(|c: char| c.is_whitespace() || ",;".contains(c));
-        names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+        names_in(self.get("people"))
     }
 
-    /// The commands that the `text…` fields spell.
+    /// The commands that the `text…` fields spell. With any field but `text` itself, they are one
+    /// command, however many lines were typed.
     pub fn commands(&self) -> Result<Vec<Command>> {
-        let words = self.0.iter().filter(|field| field.0.starts_with("text"));
-        Ok(Command::parse_all(&words.map(|field| &*field.1).collect::<Vec<_>>().join(" "))?)
+        if let Some(game) = self.all("box").next() {
+            return Ok(Command::parse_free_text(self.get("text-move"), games::find(game)?)?);
+        }
+        let fields = || self.0.iter().filter(|field| field.0.starts_with("text"));
+        let text = fields().map(|field| &*field.1).collect::<Vec<_>>().join(" ");
+        Ok(match fields().all(|field| field.0 == "text") || text.trim().is_empty() {
+            true => Command::parse_all(&text)?,
+            false => Command::parse_each([&*text].into_iter())?,
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     games::{self, GAMES, Game},
-    moderator::{Moderator, Page, Result},
+    moderator::{Moderator, Page, Result, Vacation},
     store::{Address, Delivery, EntrantAnswer, EventId, Shelf},
     table::PlayerId,
 };
@@ -48,6 +48,7 @@ struct HomePage {
     finished: Vec<Row>,
     events: Vec<(EventId, String, Option<EntrantAnswer>)>,
     challenges: Vec<Challenge>,
+    vacation: Vacation,
     away_until: Option<String>,
     /// The address that bounces have stopped.
     bounced: Option<Address>,
@@ -92,6 +93,7 @@ async fn show_games(visitor: &Visitor, player: PlayerId) -> Reply {
     let Page { games, has_more } = moderator.games_of(player, Shelf::Running, 1).await?;
     let finished = moderator.store().games_of(player, Shelf::Finished, 0, LATEST).await?;
     let main = moderator.addresses(player).await?.into_iter().next();
+    let vacation = moderator.vacation(player).await?;
     let page = HomePage {
         frame: visitor.frame(),
         running: Row::of(&games, Some(player), moderator.now()),
@@ -99,7 +101,8 @@ async fn show_games(visitor: &Visitor, player: PlayerId) -> Reply {
         finished: Row::of(&finished, Some(player), moderator.now()),
         events: moderator.store().events_of(player).await?,
         challenges: challenges(visitor).await?,
-        away_until: moderator.vacation(player).await?.until.map(|until| visitor.time(&until)),
+        vacation,
+        away_until: vacation.until.map(|until| visitor.time(&until)),
         bounced: main.filter(|main| main.delivery == Delivery::Bounced),
         is_guest: !games.is_empty() && visitor.is_guest().await?,
     };
@@ -118,7 +121,7 @@ async fn list_games(visitor: Visitor, query: Fields) -> Reply {
         "finished" => (Shelf::Finished, "finished"),
         _ => (Shelf::Running, "running"),
     };
-    let page = query.number("page").unwrap_or(1).clamp(1, 1_000_000);
+    let page = query.parsed("page").unwrap_or(1).clamp(1, 1_000_000);
     let Page { games, has_more } = moderator.games_of(player, shelf, page).await?;
     let games = Row::of(&games, Some(player), moderator.now());
     let page = GamesPage { frame: visitor.frame(), games, shelf: name, page, has_more };

@@ -14,6 +14,7 @@ mod example;
 mod fields;
 mod game;
 mod guard;
+mod holding;
 mod home;
 mod invite;
 mod listing;

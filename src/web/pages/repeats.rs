@@ -13,17 +13,14 @@ use axum::{
 use data_encoding::HEXLOWER;
 
 use super::{
-    compression::Uncompressed,
-    cookies::SiteCookie,
-    fields::unreadable_form,
-    reply::Reply,
+    compression::Uncompressed, cookies::SiteCookie, fields::unreadable_form, reply::Reply,
 };
 use crate::{
     moderator::{Error, Moderator},
     web::repeats::{answer_once, read_body},
 };
 
-/// `static/send.js` has the same name.
+/// `static/net.js` has the same name.
 const FIELD: &str = "once";
 /// Kept with an answer, and never sent: the session of whoever first posted the form.
 const SENDER: &str = "sealpost-sender";
@@ -49,7 +46,8 @@ pub async fn answer_repeats(
         }
         return Ok(response);
     };
-    let is_form = has_type(request.headers().get(CONTENT_TYPE), "application/x-www-form-urlencoded");
+    let is_form =
+        has_type(request.headers().get(CONTENT_TYPE), "application/x-www-form-urlencoded");
     if request.method() != Method::POST || !is_form {
         return Ok(next.run(request).await);
     }

@@ -44,6 +44,11 @@ impl Frame {
     }
 }
 
+/// As JSON that cannot close the element that holds it.
+pub fn embed(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
+}
+
 pub fn go_to(path: &str) -> Reply {
     Ok(Redirect::to(path).into_response())
 }

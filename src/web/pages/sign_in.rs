@@ -12,8 +12,8 @@ use super::{
     visitor::Visitor,
 };
 use crate::{
-    moderator::{Error, Limit, Moderator, Result},
-    store::{Player, TokenKind},
+    moderator::{Error, Joining, Limit, Moderator, Result, Token},
+    store::{Email, Player, TokenKind},
     table::PlayerId,
 };
 
@@ -43,6 +43,18 @@ struct LinkPage {
     strands_guest: bool,
 }
 
+/// Asks whether two accounts are to become one.
+#[derive(Template)]
+#[template(path = "pages/join.html")]
+struct JoinPage<'a> {
+    frame: Frame,
+    email: &'a Email,
+    joining: Joining,
+    /// If not, someone else may have asked, to get into the address's account.
+    is_askers_browser: bool,
+    strands_guest: bool,
+}
+
 async fn show_form(visitor: Visitor) -> Reply {
     let page = SignInPage { frame: visitor.frame(), email: "" };
     page.frame.show(&page)
@@ -69,25 +81,50 @@ pub async fn mail_link(
 
 async fn show_mailed_link(visitor: Visitor, Named(token): Named<String>) -> Reply {
     let (_, request) = visitor.moderator.linked_request(&token).await?;
-    let email = &request.email;
+    let (email, is_askers_browser) = (&request.email, request.asker == visitor.id());
+    let strands_guest = !is_askers_browser && visitor.is_guest().await?;
+    if let Some(joining) = visitor.moderator.joining_for(&request).await? {
+        let page =
+            JoinPage { frame: visitor.frame(), email, joining, is_askers_browser, strands_guest };
+        return page.frame.show(&page);
+    }
     let (title, question) = match request.asker {
         Some(asker) => {
             let handle = visitor.moderator.active_player(asker).await?.handle;
             let question = format!(
-                "Use {email} for the games of {handle}? If that is not you, close this page."
+                "Use {email} for the games of {handle}, who also gets any invitation that was sent \
+                 to it? If that is not you, close this page."
             );
             ("Confirm your address", question)
         }
         None => ("Sign in", format!("Sign in as {email} in this browser?")),
     };
-    let strands_guest = request.asker != visitor.id() && visitor.is_guest().await?;
     let page = LinkPage { frame: visitor.frame(), title, question, strands_guest };
     page.frame.show(&page)
 }
 
-async fn follow_mailed_link(mut visitor: Visitor, Named(token): Named<String>) -> Reply {
-    let (_, session) = visitor.moderator.follow_link(&token, visitor.id()).await?;
+async fn follow_mailed_link(
+    mut visitor: Visitor,
+    Named(token): Named<String>,
+    form: Fields,
+) -> Reply {
+    let (_, request) = visitor.moderator.linked_request(&token).await?;
+    let joins = match form.get("do") {
+        "join" => true,
+        "keep-apart" => false,
+        // The address has got a player since the page was shown, or no page was.
+        _ if visitor.moderator.joining_for(&request).await?.is_some() => {
+            return show_mailed_link(visitor, Named(token)).await;
+        }
+        _ => false,
+    };
+    let session = visitor.moderator.follow_link(&token, joins).await?;
+    enter_with(&mut visitor, session, &form).await
+}
+
+async fn enter_with(visitor: &mut Visitor, session: Token, form: &Fields) -> Reply {
     visitor.begin_session(session).await?;
+    visitor.take_zone(form).await;
     visitor.with_cookie(go_to("/"))
 }
 
@@ -102,11 +139,26 @@ async fn show_private_link(visitor: Visitor, Named(token): Named<String>) -> Rep
     page.frame.show(&page)
 }
 
-async fn follow_private_link(mut visitor: Visitor, Named(token): Named<String>) -> Reply {
-    let player = holder(&visitor.moderator, &token).await?;
+/// Also takes the token that the sign-in page's script derives from a recovery phrase.
+async fn follow_private_link(
+    mut visitor: Visitor,
+    Named(token): Named<String>,
+    form: Fields,
+) -> Reply {
+    let player = match holder(&visitor.moderator, &token).await {
+        Err(Error::NotFound(_)) if form.get("by") == "phrase" => {
+            let why = "That phrase signs nobody in here. Only one that this site gave out does, until \
+                       it is revoked. Use a mailed link or a private one.";
+            let page = SignInPage {
+                frame: visitor.frame().after(Err(Error::NotFound(why.into()))),
+                email: "",
+            };
+            return page.frame.show(&page);
+        }
+        player => player?,
+    };
     let session = visitor.moderator.issue_token(player.id, TokenKind::Session, "").await?;
-    visitor.begin_session(session).await?;
-    visitor.with_cookie(go_to("/"))
+    enter_with(&mut visitor, session, &form).await
 }
 
 async fn holder(moderator: &Moderator, token: &str) -> Result<Player> {

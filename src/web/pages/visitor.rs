@@ -74,11 +74,15 @@ impl Visitor {
         let (player, _, token) =
             self.moderator.sign_up(form.get("handle"), TokenKind::Session).await?;
         self.begin_session(token).await?;
-        if !form.get("zone").is_empty() {
-            // It is the browser's guess, and a zone that we do not know leaves them on UTC.
+        self.take_zone(form).await;
+        Ok(player)
+    }
+
+    /// Gives a player who has no zone yet their browser's. One that we do not know leaves them on UTC.
+    pub async fn take_zone(&self, form: &Fields) {
+        if self.player().is_ok_and(|player| !player.has_zone) && !form.get("zone").is_empty() {
             let _ = self.run(About::Nothing, vec![Command::Zone(form.get("zone").into())]).await;
         }
-        Ok(player)
     }
 
     /// Runs commands that need no turn.

@@ -103,7 +103,7 @@ impl Place {
                 let won = (outcome.winner == Some(seat)).then(|| "won".to_owned());
                 outcome.scores.get(&seat).map(|score| format!("scores {score}")).or(won)
             } else if let Some(departure) = left {
-                Some(format!("left {}", departure.reason.words))
+                Some(format!("left {}", departure.words()))
             } else if let Some(until) = view.away_until(seat) {
                 Some(format!("away for {}", span_in_words(now.duration_until(until))))
             } else if !fold.waiting_for().contains(seat) {

@@ -1,10 +1,10 @@
 //! What a game's page shows that is not a fact of the game: chat, rematches, the next game.
 
 use crate::{
-    moderator::{Result, Series},
+    moderator::{Rematch, Result, Series},
     seal::GameId,
-    store::{ChatPage, Shelf},
-    table::{Status, View},
+    store::ChatPage,
+    table::View,
     web::pages::visitor::Visitor,
 };
 
@@ -13,8 +13,7 @@ const CHAT_LINES: usize = 50;
 #[derive(Default)]
 pub struct Company {
     pub series: Series,
-    /// The rematch that followed this game, and whether it waits for the viewer to accept.
-    pub rematch: Option<(GameId, bool)>,
+    pub rematch: Rematch,
     pub chat: ChatPage,
     pub is_muted: bool,
     /// Another game that waits for the viewer.
@@ -26,23 +25,16 @@ impl Company {
     pub async fn load(visitor: &Visitor, view: &View, chat_before: Option<u32>) -> Result<Self> {
         let (moderator, id) = (&visitor.moderator, view.id());
         let series = moderator.series(id).await?;
-        let rematch = series.games.iter().skip_while(|game| game.id != id).nth(1).map(|next| {
-            let awaits = visitor.id().is_some_and(|player| next.awaits(player));
-            (next.id, awaits && next.status == Status::Inviting)
-        });
+        let rematch = moderator.rematch(view, &series, visitor.id()).await?;
         let Some((player, seat)) = visitor.id().zip(view.seat()) else {
             return Ok(Self { series, rematch, ..Self::default() });
-        };
-        let soonest = match view.is_awaited() {
-            true => None,
-            false => moderator.store().games_of(player, Shelf::Running, 0, 1).await?.pop(),
         };
         Ok(Self {
             series,
             rematch,
             chat: moderator.store().chat_before(id, player, chat_before, CHAT_LINES).await?,
             is_muted: moderator.is_muted(id, seat).await?,
-            next_game: soonest.filter(|game| game.awaits(player)).map(|game| game.id),
+            next_game: moderator.store().next_game(player, id).await?,
             is_guest: visitor.is_guest().await?,
         })
     }

@@ -1,5 +1,5 @@
 //! What the page's script needs to hold a seat's slips itself. `static/custody-hand.js` has the
-//! same types. All of it is public, and the same whatever the seat has sealed.
+//! same types. All of it is the same whatever the seat has sealed.
 
 use std::collections::BTreeMap;
 
@@ -9,9 +9,11 @@ use smol_str::SmolStr;
 use crate::{
     diagram::{Mark, Square},
     games::{Answer, Choices, Note, Scene},
+    moderator::Result,
     record::Holder,
     seal::{Commitment, Seat, SlipName},
-    table::{MAX_TEXT, Status, View},
+    table::{Command, MAX_TEXT, Meanings, Status, View},
+    web::pages::{holding::Holding, reply::embed, visitor::Visitor},
 };
 
 #[derive(Serialize)]
@@ -19,14 +21,20 @@ pub struct Custody<'a> {
     choices: &'a Choices,
     /// Whether the player has sealed, and holds the slips. If not, they have yet to choose.
     pub holds: bool,
+    pub holder: Holding,
     shut: Vec<Shut<'a>>,
     opened: BTreeMap<&'a SlipName, &'a SmolStr>,
     wanted: Vec<SlipName>,
     default: Option<SmolStr>,
     cover: Option<SlipName>,
     endings: Vec<&'static str>,
+    spellings: BTreeMap<String, Meanings>,
+    /// The commands that are one word, and the keywords of those that can name no slip.
+    words: Vec<&'static str>,
+    keywords: &'static [&'static str],
     touches: Vec<Touch<'a>>,
     max_text: usize,
+    many_lines: bool,
 }
 
 #[derive(Serialize)]
@@ -49,14 +57,20 @@ struct Touch<'a> {
 
 impl<'a> Custody<'a> {
     /// There is none where the script has no slip to seal or hold, and then it is not loaded.
-    pub fn new(view: &'a View, scene: &Scene, is_planning: bool) -> Option<Self> {
-        let (fold, seat) = (view.fold(), view.seat()?);
+    pub async fn load(
+        visitor: &Visitor,
+        view: &'a View,
+        scene: &Scene,
+        is_planning: bool,
+    ) -> Result<Option<Self>> {
+        let (fold, Some(seat)) = (view.fold(), view.seat()) else { return Ok(None) };
         let (rules, choices) = (fold.rules(), fold.choices(seat));
         let may_seal_more = rules.customs().free_slips && fold.has_held_own(seat);
         let holds = fold.has_sealed(seat) && (view.holds_own() || may_seal_more);
         if view.status() == Status::Finished || !(holds || view.must_seal()) {
-            return None;
+            return Ok(None);
         }
+        let holder = Holding::load(visitor).await?;
         let shut = fold
             .slip_index()
             .shut()
@@ -68,9 +82,10 @@ impl<'a> Custody<'a> {
         let answers = choices.questions.iter().filter(|_| holds && !is_planning);
         let answers = answers.flat_map(|q| q.candidates(|slip| fold.opened().get(seat, slip)));
         let default = rules.default_action().filter(|_| view.may_act());
-        Some(Self {
+        Ok(Some(Self {
             choices,
             holds,
+            holder,
             shut: shut
                 .map(|(_, name, slip)| Shut {
                     name,
@@ -85,12 +100,16 @@ impl<'a> Custody<'a> {
             cover: rules.cover(seat),
             endings: scene.notes.iter().filter_map(ending).collect(),
             touches: answers.flat_map(|answer| touches(view, seat, scene, answer)).collect(),
+            spellings: if holds && !is_planning { view.spellings() } else { BTreeMap::new() },
+            words: Command::words().collect(),
+            keywords: &Command::OPEN_KEYWORDS,
             max_text: MAX_TEXT,
-        })
+            many_lines: rules.customs().many_lines,
+        }))
     }
 
     pub fn json(&self) -> String {
-        super::model::embed(self)
+        embed(self)
     }
 }
 

@@ -80,9 +80,15 @@ async fn run(visitor: &Visitor, id: GameId, form: &Fields, door: Door) -> Result
     let (player, commands) = (visitor.player()?.id, form.commands()?);
     let has_answer = commands.iter().any(|command| {
         use Command::*;
-        matches!(command, If(_) | Block(_) | Unblock(_) | Help | Rules(_) | Games | Vacation(_))
+        matches!(
+            command,
+            If(_) | Block(_) | Unblock(_) | Help | Rules(_) | Games | Vacation(_) | Custody(_)
+        )
     });
-    let order = Order { player, about: About::Game(id), turn: form.number("turn"), commands, door };
+    // The script never sends a seal of a player who holds their own, so this one it has not checked.
+    let seals = commands.iter().any(|command| matches!(command, Command::Seal(_)));
+    let door = if seals { Door::Form } else { door };
+    let order = Order { player, about: About::Game(id), turn: form.parsed("turn"), commands, door };
     Ok((visitor.moderator.run(&order).await?, has_answer))
 }
 
@@ -99,7 +105,7 @@ async fn extend_plan(
     let next = form.get("text-move");
     line.extend((!next.is_empty()).then(|| next.to_owned()));
     check_conditional_moves(line.len())?;
-    let (seen, turn) = (view.clone(), form.number("turn"));
+    let (seen, turn) = (view.clone(), form.parsed("turn"));
     let size = line.len() * PLANNED_ACTION;
     let planned = visitor.moderator.compute(size, move || match foresee(&seen, turn, &line) {
         Ok(plan) => (Some(plan), Ok(Vec::new())),

@@ -11,6 +11,7 @@ use crate::{
     games::{Offer, OfferKind, chess::Kind},
     seal::{Condition, GameId, Seat, SlipName},
     table::{Status, View},
+    web::pages::reply::embed,
 };
 
 #[derive(Serialize)]
@@ -92,9 +93,4 @@ impl Offered {
     pub fn is_plain(&self) -> bool {
         self.needs.is_empty() && self.opens.is_empty()
     }
-}
-
-/// As JSON that cannot close the element that holds it.
-pub fn embed(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
 }

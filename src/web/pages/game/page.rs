@@ -15,7 +15,7 @@ use super::{
 use crate::{
     audit::{Report, SlipReport},
     games::{Answer, Customs, Note, Scene, all_of, chess::Kind},
-    moderator::game_path,
+    moderator::{Rematch, game_path},
     seal::{Opening, Seat},
     table::{Command, Foresight, Plans, SlipRef, Status, View},
     web::pages::{
@@ -93,7 +93,7 @@ pub async fn show(visitor: &Visitor, view: View, asked: Asked<'_>) -> Reply {
         view: &view,
         look,
         typed,
-        custody: Custody::new(&view, &scene, plan.is_some()),
+        custody: Custody::load(visitor, &view, &scene, plan.is_some()).await?,
         plan,
         board: scene.diagram.take().map(|diagram| look.draw(diagram)),
         aside: scene.aside.as_ref().map(|aside| look.draw(aside.diagram.clone())),
@@ -191,6 +191,13 @@ impl GamePage<'_> {
         self.custody.as_ref().is_some_and(|custody| custody.holds)
     }
 
+    /// For a button whose form only the script may send, since it could give away a secret that the
+    /// player holds or is about to. The script enables it.
+    fn guard(&self) -> &'static str {
+        let is_held = |custody: &Custody| custody.holds || custody.holder.holds_secrets;
+        if self.custody.as_ref().is_some_and(is_held) { " disabled data-held" } else { "" }
+    }
+
     fn has_own_secret(&self) -> bool {
         self.secrets.iter().any(|secret| !secret.is_open && self.is_own(&secret.seat))
     }
@@ -244,7 +251,8 @@ impl GamePage<'_> {
         let Company { chat, rematch, next_game, .. } = &self.company;
         let (lines, said) = (self.view.fold().lines(), chat.last_number);
         let clocks: String = self.places.iter().map(|place| &*place.state).collect();
-        format!("{lines} {said} {} {} {clocks}", rematch.is_some(), next_game.is_some())
+        let is_free = self.view.has_free_seat();
+        format!("{lines} {said} {rematch:?} {next_game:?} {is_free} {clocks}")
     }
 
     /// In how many seconds the clocks on show will be stale, or a deadline pass; 0 for never.

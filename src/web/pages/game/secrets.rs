@@ -37,7 +37,8 @@ pub fn known_to(view: &View, listed: &[SlipRef<'_>]) -> Vec<Secret> {
         }
         let free = listed.iter().filter(|(owner, name, _)| *owner == seat && !asked.contains(name));
         secrets.extend(free.filter_map(|&(_, name, slip)| {
-            let (meaning, is_open) = (known.get(seat, name)?.to_string(), slip.opening.is_some());
+            let (meaning, is_open) =
+                (view.text_of(seat, name)?.to_string(), slip.opening.is_some());
             Some(Secret { seat, name: name.clone(), meaning, is_open })
         }));
     }
