@@ -1,6 +1,7 @@
 // Markers for where the other side's hidden men might be. They never leave this browser.
 
-import { all, model, one } from "./page.js";
+import { all, one } from "./dom.js";
+import { model } from "./page.js";
 
 /** @typedef {import("./board.js").Board} Board */
 

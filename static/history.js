@@ -1,6 +1,8 @@
 // Stepping through the moves, without loading a page for each.
 
-import { all, announce, complain, model, one, root, visit } from "./page.js";
+import { all, complain, one } from "./dom.js";
+import { fetchText } from "./net.js";
+import { announce, model, root, visit } from "./page.js";
 
 /** How many frames the server sends at once. */
 const BATCH = 40;
@@ -62,7 +64,7 @@ async function frameAt(step) {
   if (!batch) {
     const query = new URLSearchParams(location.search);
     query.set("at", String(from));
-    batch = fetch(`/games/${model.id}/frames?${query}`).then((response) => response.json());
+    batch = fetchText(`/games/${model.id}/frames?${query}`).then(({ text }) => JSON.parse(text));
     batch.catch(() => batches.delete(from));
     batches.set(from, batch);
   }

@@ -1,20 +1,25 @@
-//! Someone with a cookie, who follows no redirect until told to.
+//! Someone with cookies, who follows no redirect until told to.
 
 use reqwest::{Method, RequestBuilder, redirect::Policy};
 
 use crate::app::{Answer, Client, TestApp};
 
+#[derive(Clone)]
 pub struct Browser {
     http: reqwest::Client,
     url: String,
+    /// The session's, as `name=value`.
     pub cookie: String,
+    /// The one that tells this browser from others.
+    pub browser_cookie: String,
 }
 
 impl Browser {
     pub fn new(app: &TestApp) -> Self {
         let http =
             reqwest::Client::builder().no_proxy().tls_certs_only([]).redirect(Policy::none());
-        Self { http: http.build().unwrap(), url: app.url.clone(), cookie: String::new() }
+        let (cookie, browser_cookie) = Default::default();
+        Self { http: http.build().unwrap(), url: app.url.clone(), cookie, browser_cookie }
     }
 
     /// Signed in as a player of the API.
@@ -27,14 +32,20 @@ impl Browser {
     /// `address` is a path, or a link of this server.
     pub fn request(&self, method: Method, address: &str) -> RequestBuilder {
         let path = address.trim_start_matches(&self.url);
-        self.http.request(method, format!("{}{path}", self.url)).header("cookie", &self.cookie)
+        let cookies = format!("{}; {}", self.cookie, self.browser_cookie);
+        self.http.request(method, format!("{}{path}", self.url)).header("cookie", cookies)
     }
 
     pub async fn send(&mut self, request: RequestBuilder) -> Answer {
         let response = request.send().await.unwrap();
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        if let Some(cookie) = headers.get("set-cookie") {
-            self.cookie = cookie.to_str().unwrap().split(';').next().unwrap().to_owned();
+        for line in headers.get_all("set-cookie") {
+            let cookie = line.to_str().unwrap().split(';').next().unwrap().to_owned();
+            if cookie.contains("sealpost-browser=") {
+                self.browser_cookie = cookie;
+            } else {
+                self.cookie = cookie;
+            }
         }
         Answer { status, headers, text: response.text().await.unwrap() }
     }
