@@ -45,7 +45,7 @@ const BLANK = "[\\p{White_Space}\\u00ad\\u061c\\u200b-\\u200f\\u202a-\\u202e\\u2
 /** @param {string} text */
 export const trim = (text) => text.replace(new RegExp(`^${BLANK}+|${BLANK}+$`, "gu"), "").replace(/\r\n?/g, "\n");
 
-/** A player's text as a slip's value. `tests/phrase-vectors.json` has examples. @param {string} text */
+/** A player's text as a slip's value. `Customs::to_slip` does the same. @param {string} text */
 export const escapeLines = (text) => text.replaceAll("\\", "\\\\").replaceAll("\n", "\\n");
 /** @param {string} value */
 export const unescapeLines = (value) => value.replace(/\\([\\n])/g, (_, next) => (next === "n" ? "\n" : next));

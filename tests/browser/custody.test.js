@@ -66,36 +66,6 @@ for (const [kind, white] of [["both seats hold their own", "!"], ["the moderator
   });
 }
 
-test("a typed move is read in the page, in each notation, or not at all", async () => {
-  const offer = (text, label, kind = "move") => ({ text, label, kind, squares: text.match(/[a-h][1-8]/g) });
-  const offers = [
-    ...[["g1f3", "Nf3"], ["f2f3", "f3"], ["b3c4", "bxc4"], ["f1c4", "Bxc4+"], ["e1g1", "O-O"], ["e7e8q", "e8=Q"], ["e7e8n", "e8=N"]].map((each) => offer(...each)),
-    ...[["c6e5", "Nce5"], ["d1h5", "Qh5"], ["d1h5 mate me", "Qh5 mate me"]].map((each) => offer(...each)),
-    offer("declare f3e5", "declare Ne5", "aside"),
-  ];
-  const meanings = {
-    g1f3: ["Nf3", "nf3", "4. Ng1-f3!?", "♘f3", "Ｎｆ３", "7163", "G1F3", "g1–f3"],
-    f2f3: ["f3", "♙f3", "12...f3"],
-    b3c4: ["bxc4", "bc4"],
-    f1c4: ["Bxc4", "Bc4", "Bf1×c4"],
-    e1g1: ["0-0", "o-o"],
-    e7e8n: ["e8=N", "e8n"],
-    c6e5: ["Nce5", "Nc6-e5"],
-    "d1h5 mate me": ["Qh5, mate me!"],
-    "declare f3e5": ["declare Ne5", "Declare Nf3-e5", "4... (Nxd4) Ne5"],
-    refused: ["Ne5", "Nf3-e5", "Кf3", "Sf3", "e8", "(Nxd4) Nf3", ""],
-  };
-  const { page } = await site.visitor();
-  await page.goto("/");
-  for (const [meaning, texts] of Object.entries(meanings)) {
-    const found = await page.evaluate(async ([texts, offers]) => {
-      const { readMove } = await import("/static/any/custody-typing.js");
-      return Promise.all(texts.map((text) => Promise.resolve().then(() => readMove(text, offers).text).catch(() => "refused")));
-    }, [texts, offers]);
-    assert.deepEqual(found, texts.map(() => meaning), texts.join(", "));
-  }
-});
-
 test("a mate by a loyal piece is allowed unasked, and one by the agent waits", async () => {
   const mate = "e4 c6 d4 d5 Nc3 dxe4 Nxe4 Nd7 Qe2 Ngf6 Nd6";
   const loyal = await heldGame(site, "secret-agent", ["c8", "!g1"]);
@@ -144,12 +114,12 @@ test("an open table's texts and moves are sealed in the browser, and come back f
   await one.unfold("Your secret");
   await one.page.getByLabel("Seal another").fill("bid=forty");
   await one.press("Seal");
-  await one.plays("rock");
+  await one.plays("rock\nand C:\\new");
   assert.ok(posted(one).every((text) => /^commit nonce=\w{32} [\w-]+=\w{64}$/.test(text)));
   await one.look("holding-text");
 
   await two.plays("paper");
-  await two.sees("rock");
+  await two.sees("rock and C:\\new");
   await one.awaiting(() => one.page.locator('[value="reveal bid"]').click());
   await two.sees("forty");
   await one.page.evaluate(() => localStorage.clear());

@@ -10,24 +10,27 @@ export const HOLD = "Keep it from the moderator too";
 export function overhear(person) {
   person.sent = [];
   person.page.on("request", (request) => {
-    const body = [...new URLSearchParams(request.postData() ?? "")].map(([, value]) => value).join(" ");
-    person.sent.push({ body, whole: `${request.url()} ${JSON.stringify(request.headers())} ${body}` });
+    const fields = [...new URLSearchParams(request.postData() ?? "")];
+    const typed = request.url().includes("/games/") ? fields.filter(([name]) => !["turn", "once"].includes(name)) : [];
+    const [body, all] = [typed, fields].map((each) => each.map(([, value]) => value).join(" "));
+    person.sent.push({ body, whole: `${request.url()} ${JSON.stringify(request.headers())} ${all}` });
   });
 }
 
-/** The commands that they have posted. */
-export const posted = (person) => person.sent.filter(({ body }) => body).map(({ body }) => body.replace(/^\d+ /, ""));
+/** The commands that they have posted to a game. */
+export const posted = (person) => person.sent.filter(({ body }) => body).map(({ body }) => body);
 
 export async function downloaded(person, act) {
   const [file] = await Promise.all([person.page.waitForEvent("download"), act()]);
   return file.path();
 }
 
-/** Chooses to hold the seal, and saves the phrase. */
+/** Chooses to hold the seal, saves the phrase, and types it back. */
 export async function hold(person) {
-  await person.page.getByLabel(HOLD).check();
+  await person.awaiting(() => person.page.getByLabel(HOLD).check());
   person.phraseFile = await downloaded(person, () => person.button("Save it as a file").click());
   person.phrase = readFileSync(person.phraseFile, "utf8").trim().split("\n").at(-1);
+  await person.page.getByLabel("type it back").fill(person.phrase);
 }
 
 /** A game in which each seat whose seal begins with `!` holds it. */

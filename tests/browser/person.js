@@ -6,16 +6,23 @@ import axe from "axe-core";
 
 const SCREENSHOTS = fileURLToPath(new URL("../../target/screenshots/", import.meta.url));
 const SCREENS = { phone: { width: 360, height: 740 }, desktop: { width: 1280, height: 800 } };
+/** What the console says of a request that a proxy has lost. */
+const LOST = /status of 502/;
 
 export class Person {
   /** What the console has shown. */
-  errors = [];
+  errors;
 
-  constructor(page, name) {
+  constructor(page, name, errors = []) {
+    this.errors = errors;
     this.page = page;
     this.name = name;
     page.on("pageerror", (error) => this.errors.push(error.stack));
-    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("console", (message) => message.type() === "error" && !LOST.test(message.text()) && this.errors.push(message.text()));
+  }
+
+  async newTab() {
+    return new Person(await this.page.context().newPage(), this.name, this.errors);
   }
 
   button(name) {
@@ -43,7 +50,7 @@ export class Person {
 
   /** Does something that the game page answers in place, and waits for the answer. */
   async awaiting(action) {
-    const answer = this.page.waitForResponse((response) => response.request().method() === "POST");
+    const answer = this.page.waitForResponse((response) => response.request().method() === "POST" && response.status() !== 502);
     await action();
     await answer;
     await this.page.locator("#game:not([aria-busy])").waitFor();
@@ -91,11 +98,15 @@ export class Person {
     await this.page.waitForURL("**/games/*");
   }
 
-  /** Ticks one answer to each question, given in order and parted by spaces, and seals. */
-  async seal(answers) {
+  /** Ticks one answer to each question, given in order and parted by spaces. */
+  async chooses(answers) {
     for (const [i, answer] of answers.split(" ").entries()) {
       await this.page.locator("#seal fieldset").nth(i).locator(`[value$="=${answer}"]`).check();
     }
+  }
+
+  async seal(answers) {
+    await this.chooses(answers);
     await this.awaiting(() => this.page.locator("#seal > button").click());
   }
 

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { createHmac } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { HOLD, downloaded, heldGame, overhear, posted } from "./holder.js";
+import { HOLD, downloaded, heldGame, hold, overhear, posted } from "./holder.js";
 import { Site, play } from "./site.js";
 
 const site = new Site();
@@ -26,6 +27,14 @@ test("the browser agrees with the shared vectors", async () => {
   assert.deepEqual(found[0], vectors.slips);
   assert.deepEqual(found[1], vectors.typed.map(({ phrase }) => phrase));
   vectors.mistyped.forEach(({ says }, i) => assert.ok(found[2][i].includes(says), found[2][i]));
+});
+
+test("the browser derives a fingerprint as the docs say", async () => {
+  const { page } = await site.visitor();
+  await page.goto("/");
+  const { phrase } = vectors.slips[0];
+  const found = await page.evaluate(async (phrase) => (await import("/static/any/custody-phrase.js")).fingerprint(phrase), phrase);
+  assert.equal(found, createHmac("sha256", phrase).update("sealpost-fingerprint-v1").digest("hex"));
 });
 
 test("nothing is sealed until the phrase is saved", async () => {
@@ -130,8 +139,8 @@ test("without WebCrypto or JavaScript, the page says what it cannot do", async (
   const plain = async () => (await like(black, { javaScriptEnabled: false })).page.locator("main").innerText();
   assert.match(await plain(), /To hold it yourself, turn JavaScript on/);
 
-  await black.page.getByLabel(HOLD).check();
-  await black.button("Save it as a file").click();
+  await hold(black);
+  assert.match(await plain(), /this page cannot seal without JavaScript/);
   await black.seal("g1");
   assert.match(await plain(), /without JavaScript this page cannot use it/);
   await (await like(black)).sees("Open the game there, or use the command line.");

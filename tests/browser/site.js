@@ -1,4 +1,5 @@
-// A real server and a real Chromium, for the tests of one file.
+// A real server and a real Chromium, for the tests of one file. With a seed in BAD_CONNECTION, they
+// talk through a proxy that delays, drops and repeats requests.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -9,16 +10,19 @@ import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
 import { launchChromium } from "./engines/chromium.js";
 import { Person } from "./person.js";
+import { Proxy } from "./proxy.js";
 
 export class Site {
   people = [];
   /** All that the server has printed and logged. */
   output = "";
+  /** Fills the data folder before the server starts. */
+  prepare = () => {};
   #names = 0;
 
   /** Call it at the top of a file. */
   constructor(...args) {
-    before(() => this.#start(args));
+    before(() => Promise.resolve().then(() => this.#start(args)));
     afterEach(async () => {
       const people = this.people.splice(0);
       for (const person of people) await person.page.context().close();
@@ -28,12 +32,15 @@ export class Site {
       await this.browser?.close();
       if (this.server?.kill()) await once(this.server, "exit");
       if (this.folder) rmSync(this.folder, { recursive: true });
+      this.proxy?.close();
+      if (this.proxy) assert.ok(Object.values(this.proxy.faults).every(Boolean), "every fault has happened");
     });
   }
 
   async #start(args) {
     assert.ok(process.env.SEALPOST_BIN, "Name the binary in SEALPOST_BIN.");
     this.folder = mkdtempSync(join(tmpdir(), "sealpost-"));
+    this.prepare(this.folder);
     this.server = spawn(process.env.SEALPOST_BIN, ["serve", "--listen=127.0.0.1:0", `--data=${this.folder}`, ...args]);
     this.url = await new Promise((resolve, reject) => {
       for (const stream of [this.server.stdout, this.server.stderr]) {
@@ -44,6 +51,9 @@ export class Site {
       }
       this.server.on("error", reject).on("exit", () => reject(new Error(this.output)));
     });
+    if (!process.env.BAD_CONNECTION) return;
+    this.proxy = await Proxy.flaky(this.url, Number(process.env.BAD_CONNECTION));
+    this.url = this.proxy.url;
   }
 
   /** A browser of its own, which has never been here. `options` are Playwright's for a context. */

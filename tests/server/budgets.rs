@@ -23,7 +23,7 @@ async fn running(player: &Client) -> usize {
 async fn sent(office: &Office) -> Vec<Sent> {
     let soon = office.app.moderator().now().as_millisecond() + 60_000;
     let due = format!("SELECT 1 FROM outbox WHERE due_at < {soon}");
-    until("the outbox to rest", async || office.sql(&due).await == 0).await;
+    until("the outbox to rest", async || office.app.storage.count(&due).await == 0).await;
     std::mem::take(&mut office.relay.all.lock())
 }
 
@@ -140,7 +140,7 @@ async fn strangers_share_one_budget_of_mails_which_is_not_the_players() {
     }
     // Two of the hundred asked alice and bob to confirm their addresses.
     assert_eq!(office.rest().await.len(), 98);
-    assert_eq!(office.sql("SELECT 1 FROM requests").await, 98);
+    assert_eq!(office.app.storage.count("SELECT 1 FROM requests").await, 98);
     let (guest, email) = (office.app.player("guest").await, json!({"email": "guest@example.org"}));
     guest.call(Method::PUT, "/me/email", Some(email.clone())).await.refused(429);
 

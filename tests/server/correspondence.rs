@@ -4,11 +4,7 @@ use jiff::SignedDuration;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::app::{Client, TestApp, TestGame};
-
-async fn command(client: &Client, text: &str) -> Value {
-    client.post("/commands", json!({"text": text})).await.ok()
-}
+use crate::app::{TestApp, TestGame};
 
 #[tokio::test]
 async fn conditional_moves_are_secret_kept_and_played_at_once() {
@@ -69,7 +65,7 @@ async fn chat_is_for_the_seats_and_can_be_muted_or_blocked() {
         game.black.sends(show).await;
         assert_eq!(heard().await.len(), 2);
     }
-    command(&game.black.client, "block alice").await;
+    game.black.client.commands("block alice").await;
     game.white.tries("new secret-agent bob").await.refused(403);
 }
 
@@ -104,9 +100,9 @@ async fn a_rematch_swaps_colours_and_keeps_the_score() {
 async fn an_open_challenge_is_listed_until_it_is_taken_or_called_off() {
     let app = TestApp::new().await;
     let (alice, bob) = (app.player("alice").await, app.player("bob").await);
-    command(&alice, "new secret-agent").await;
-    let withdrawn = command(&alice, "new Secret Agent Chess anyone").await["game"].take();
-    command(&alice, "new secret-agent anyone turn_time=36h").await;
+    alice.commands("new secret-agent").await;
+    let withdrawn = alice.commands("new Secret Agent Chess anyone").await["game"].take();
+    alice.commands("new secret-agent anyone turn_time=36h").await;
     TestGame::at(&withdrawn, alice.clone(), bob.clone()).white.sends("abort").await;
 
     let open = app.stranger().get("/challenges").await.ok();
@@ -124,9 +120,7 @@ async fn an_event_pairs_each_player_who_accepts_with_each_other() {
     let organiser = app.player("olga").await;
     let players = [app.player("alice").await, app.player("bob").await, app.player("carol").await];
     let dave = app.player("dave").await;
-    let event = command(
-        &organiser,
-        "event high-low alice, bob, carol, dave erin@example.org title=\"Spring cup\"",
+    let event = organiser.commands("event high-low alice, bob, carol, dave erin@example.org title=\"Spring cup\"",
     )
     .await;
     let path = format!("/events/{}", event["event"].as_str().unwrap());
@@ -184,7 +178,7 @@ async fn a_handle_can_be_changed_and_is_never_used_again() {
 async fn a_record_has_the_name_that_was_taken_with_its_first_command() {
     let app = TestApp::new().await;
     let (alice, bob) = (app.player("alice").await, app.player("bob").await);
-    let begun = command(&alice, "new identity-crisis bob colour=white\nname Ann").await;
+    let begun = alice.commands("new identity-crisis bob colour=white\nname Ann").await;
     let game = TestGame::at(&begun["game"], alice, bob);
     assert_eq!(
         game.black.sends("seal Nutty Knights\nname Ben").await["secrets"]["black"]["queen"],

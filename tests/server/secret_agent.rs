@@ -178,3 +178,14 @@ async fn a_game_that_is_called_off_opens_what_was_sealed() {
         game.audit().await;
     }
 }
+
+#[tokio::test]
+async fn a_piece_s_letter_is_never_played_as_a_pawn_s_file() {
+    let app = TestApp::new().await;
+    let game = app.secret_agent().await.sealed("c8", "g1").await;
+    game.play("d4 e5 h3 Ba3").await;
+    for (text, pawns) in [("Ba3", "b2a3"), ("Bxa3", "b2a3"), ("De5", "d4e5")] {
+        assert!(game.white.tries(text).await.refused(422).ends_with(pawns), "{text}");
+    }
+    assert_eq!(game.white.sends("Dxe5").await["history"][4]["text"], "d4e5");
+}

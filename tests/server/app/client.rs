@@ -19,6 +19,12 @@ pub struct Answer {
 }
 
 impl Answer {
+    pub async fn to(request: reqwest::RequestBuilder) -> Self {
+        let response = request.send().await.unwrap();
+        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        Self { status, headers, text: response.text().await.unwrap() }
+    }
+
     /// The body, of an answer that must have succeeded.
     #[track_caller]
     pub fn ok(&self) -> Value {
@@ -62,10 +68,7 @@ impl Client {
 
     pub async fn call(&self, method: Method, path: &str, body: Option<Value>) -> Answer {
         let request = self.request(method, path);
-        let response =
-            if let Some(body) = body { request.json(&body) } else { request }.send().await.unwrap();
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        Answer { status, headers, text: response.text().await.unwrap() }
+        Answer::to(if let Some(body) = body { request.json(&body) } else { request }).await
     }
 
     pub async fn get(&self, path: &str) -> Answer {
@@ -74,6 +77,11 @@ impl Client {
 
     pub async fn post(&self, path: &str, body: Value) -> Answer {
         self.call(Method::POST, path, Some(body)).await
+    }
+
+    /// Sends commands that are about no one game, and must be taken.
+    pub async fn commands(&self, text: &str) -> Value {
+        self.post("/commands", json!({"text": text})).await.ok()
     }
 }
 

@@ -46,6 +46,13 @@ impl Seated {
     }
 }
 
+/// A table's first two seats stand for White and Black.
+impl From<Vec<Seated>> for TestGame {
+    fn from(seats: Vec<Seated>) -> Self {
+        Self { id: seats[0].game.clone(), white: seats[0].clone(), black: seats[1].clone() }
+    }
+}
+
 impl TestGame {
     pub async fn between(white: Client, black: Client, name: &str, options: Value) -> Self {
         let new =

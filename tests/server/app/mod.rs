@@ -80,6 +80,17 @@ impl Storage {
         }
     }
 
+    /// Runs a statement behind the server's back, and counts the rows that it gives.
+    pub async fn count(&self, sql: &str) -> usize {
+        let sql = sqlx::raw_sql(AssertSqlSafe(sql));
+        if let Some(url) = &self.database_url {
+            let mut connection = sqlx::PgConnection::connect(url).await.unwrap();
+            sql.fetch_all(&mut connection).await.unwrap().len()
+        } else {
+            sql.fetch_all(&mut self.sqlite().await).await.unwrap().len()
+        }
+    }
+
     /// Makes every change to a game, a timer, a fact or the outbox fail, or work again.
     pub async fn fail_writes(&self, is_failing: bool) {
         let is_postgres = self.database_url.is_some();
@@ -182,6 +193,17 @@ impl TestApp {
     /// A new game between alice, as White, and bob, who has not accepted yet.
     pub async fn game(&self, name: &str, options: serde_json::Value) -> TestGame {
         TestGame::between(self.player("alice").await, self.player("bob").await, name, options).await
+    }
+
+    /// An open table of new players, to which the first has invited the rest.
+    pub async fn open_table(&self, handles: &[&str], options: serde_json::Value) -> Vec<Seated> {
+        let mut clients = Vec::new();
+        for handle in handles {
+            clients.push(self.player(handle).await);
+        }
+        let new = json!({"game": "open-table", "options": options, "opponents": handles[1..], "seat": "1"});
+        let game = clients[0].post("/games", new).await.ok()["id"].as_str().unwrap().to_owned();
+        clients.into_iter().map(|client| Seated { client, game: game.clone() }).collect()
     }
 
     pub async fn secret_agent(&self) -> TestGame {

@@ -177,7 +177,7 @@ async fn an_opened_slip_of_an_open_table_is_no_longer_stored_apart() {
     }
     game.white.sends("reveal secret").await;
     game.white.sends("reveal secret").await;
-    assert_eq!(office.sql("SELECT name FROM held").await, 1);
+    assert_eq!(office.app.storage.count("SELECT name FROM held").await, 1);
     let app = office.app.restart_after(Default::default()).await;
     let bob = Client { token: game.black.client.token.clone(), ..Client::new(&app.url) };
     let view = bob.get(&format!("/games/{}", game.id)).await.ok();

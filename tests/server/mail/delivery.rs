@@ -21,7 +21,7 @@ async fn an_outage_ends_in_every_answer_and_one_current_notice() {
         |mail: &super::office::Sent| mail.has("bob played Nc6.") && !mail.has("You played");
     // An earlier notice may be written after the last move, so only the last one's own try will do.
     let last_is_tried = "SELECT 1 FROM outbox WHERE id LIKE '%/white' AND attempts > 0";
-    until("a try", async || office.sql(last_is_tried).await == 1).await;
+    until("a try", async || office.app.storage.count(last_is_tried).await == 1).await;
     let tried = office.relay.put_off.lock().iter().rfind(|mail| is_current(mail)).unwrap().id();
 
     office.app = office.app.restart_after(HOUR).await;
@@ -37,9 +37,9 @@ async fn a_relay_that_refuses_our_login_is_not_held_against_the_recipient() {
     let office = Office::with_login("user:wrong@", &[]).await;
     let new = json!({"game": "inkognito", "opponents": ["bob@example.org"]});
     office.app.player("alice").await.post("/games", new).await.ok();
-    until("a try", async || office.sql("SELECT id FROM outbox WHERE attempts > 0").await == 1)
+    until("a try", async || office.app.storage.count("SELECT id FROM outbox WHERE attempts > 0").await == 1)
         .await;
-    assert_eq!(office.sql("SELECT email FROM addresses WHERE delivery = 'on'").await, 1);
+    assert_eq!(office.app.storage.count("SELECT email FROM addresses WHERE delivery = 'on'").await, 1);
 }
 
 #[tokio::test]

@@ -29,7 +29,7 @@ async fn an_address_that_is_stored_in_unicode_keeps_its_player_and_its_tokens() 
     let office = Office::new().await;
     let game = office.secret_agent().await;
     let store = format!("UPDATE addresses SET email = '{UNICODE}' WHERE email LIKE 'alice@%'");
-    office.sql(&store).await;
+    office.app.storage.count(&store).await;
 
     // The token as version 0.1 made it, from the address as it is stored.
     let moderator = office.app.moderator();

@@ -15,7 +15,6 @@ use sealpost::mail::{
     listener::{Limits, Listener},
 };
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, Connection};
 use tokio::net::TcpListener;
 
 use crate::app::{Client, TestApp, TestGame};
@@ -266,26 +265,6 @@ impl Office {
         let unread: Vec<String> =
             self.rest().await.iter().map(|m| format!("To {}:\n{}", m.to, m.text())).collect();
         assert!(unread.is_empty(), "{}", unread.join("\n"));
-    }
-
-    /// Runs a statement behind the server's back, and counts the rows that it gives.
-    pub async fn sql(&self, sql: &str) -> usize {
-        let sql = sqlx::raw_sql(AssertSqlSafe(sql));
-        match &self.app.storage.database_url {
-            Some(url) => sql
-                .fetch_all(&mut sqlx::PgConnection::connect(url).await.unwrap())
-                .await
-                .unwrap()
-                .len(),
-            None => {
-                let url =
-                    format!("sqlite://{}", self.app.storage.folder().join("sealpost.db").display());
-                sql.fetch_all(&mut sqlx::SqliteConnection::connect(&url).await.unwrap())
-                    .await
-                    .unwrap()
-                    .len()
-            }
-        }
     }
 
     /// A player whose confirmed address is `HANDLE@example.org`.

@@ -18,7 +18,7 @@ const GMAILS_CAP: &str = "550 5.4.5 Daily user sending limit exceeded.";
 /// Waits until the sender has tried so many times in all, and has stored what came of that.
 async fn until_tried(office: &Office, times: usize) {
     let tried = format!("SELECT COUNT(*) FROM outbox HAVING SUM(attempts) >= {times}");
-    until("a try", async || office.sql(&tried).await == 1).await;
+    until("a try", async || office.app.storage.count(&tried).await == 1).await;
 }
 
 #[tokio::test]
@@ -108,12 +108,12 @@ async fn a_capped_relay_is_backed_off_from_as_a_whole() {
         let most = 6 + 3 + began.elapsed().as_secs() as usize;
         assert!(relay.count("MAIL") <= most && relay.count("EHLO") <= most, "{:?}", relay.commands);
         let fault = "SELECT 1 FROM facts WHERE name = 'relay-fault' AND value NOT LIKE '%@%'";
-        assert_eq!(office.sql(fault).await, 1);
+        assert_eq!(office.app.storage.count(fault).await, 1);
 
         relay.mend();
         office.app.advance(SignedDuration::from_mins(2)).await;
         assert_eq!(office.rest().await.len(), 10);
-        assert_eq!(office.sql(fault).await, 0);
+        assert_eq!(office.app.storage.count(fault).await, 0);
     }
 }
 
@@ -133,7 +133,7 @@ async fn one_recipient_who_is_always_refused_holds_up_nobody_else() {
         office.app.advance(SignedDuration::from_mins(10)).await;
     }
     until("the credit", async || {
-        office.sql("SELECT 1 FROM late_notices WHERE told_at > awaited_since + 86400000").await > 0
+        office.app.storage.count("SELECT 1 FROM late_notices WHERE told_at > awaited_since + 86400000").await > 0
     })
     .await;
     office.app.advance(days(9)).await;

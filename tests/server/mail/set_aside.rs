@@ -9,7 +9,7 @@ use super::office::{Draft, Office};
 async fn a_mail_about_a_damaged_game_is_set_aside_and_its_sender_told_once() {
     let office = Office::new().await;
     let game = office.secret_agent().await;
-    office.sql("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
+    office.app.storage.count("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
     let reply = game.white.reply("e4");
     for _ in 0..2 {
         assert_eq!(office.server_receives(reply.raw()).await, Fate::Kept);
@@ -18,22 +18,22 @@ async fn a_mail_about_a_damaged_game_is_set_aside_and_its_sender_told_once() {
     let forwarded = game.white.reply("d4").from("eve@example.org");
     assert_eq!(office.server_receives(forwarded.raw()).await, Fate::Kept);
     office.is_silent().await;
-    assert_eq!(office.sql("SELECT id FROM set_aside").await, 2);
+    assert_eq!(office.app.storage.count("SELECT id FROM set_aside").await, 2);
 }
 
 #[tokio::test]
 async fn only_the_latest_mails_are_kept_aside_and_none_can_be_read_without_the_key() {
     let office = Office::new().await;
     let game = office.secret_agent().await;
-    office.sql("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
+    office.app.storage.count("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
     for _ in 0..103 {
         let mail = game.white.reply("seal zebra").from("eve@example.org");
         office.server_receives(mail.raw()).await;
     }
     let long = game.white.reply(&"zebra\n".repeat(200_000)).from("eve@example.org");
     office.server_receives(long.raw()).await;
-    assert_eq!(office.sql("SELECT id FROM set_aside").await, 100);
-    assert_eq!(office.sql("SELECT id FROM set_aside WHERE length(sealed) > 300000").await, 0);
+    assert_eq!(office.app.storage.count("SELECT id FROM set_aside").await, 100);
+    assert_eq!(office.app.storage.count("SELECT id FROM set_aside WHERE length(sealed) > 300000").await, 0);
 
     let store = office.app.moderator().store();
     for mail in store.set_aside_mails().await.unwrap() {
@@ -54,14 +54,14 @@ async fn a_mail_whose_handling_panics_is_set_aside() {
     moderator.config().clock.advance(end_of_time - SignedDuration::from_hours(48));
     let help = Draft::new("ada@example.org", "help");
     assert_eq!(office.server_receives(help.raw()).await, Fate::Kept);
-    assert_eq!(office.sql("SELECT id FROM set_aside").await, 1);
+    assert_eq!(office.app.storage.count("SELECT id FROM set_aside").await, 1);
 }
 
 #[tokio::test]
 async fn a_mail_that_the_database_goes_on_refusing_is_set_aside_in_the_end() {
     let office = Office::new().await;
     let game = office.secret_agent().await;
-    office.sql("ALTER TABLE chat RENAME TO missing").await;
+    office.app.storage.count("ALTER TABLE chat RENAME TO missing").await;
     let raw = game.white.reply("say hello").raw();
     for _ in 0..3 {
         assert!(office.app.server.post.receive(raw.clone().into_bytes().into()).await.is_err());

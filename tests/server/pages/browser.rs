@@ -1,6 +1,8 @@
 //! Someone with cookies, who follows no redirect until told to.
 
+use jiff::SignedDuration;
 use reqwest::{Method, RequestBuilder, redirect::Policy};
+use sealpost::moderator::AddressRequest;
 
 use crate::app::{Answer, Client, TestApp};
 
@@ -37,9 +39,8 @@ impl Browser {
     }
 
     pub async fn send(&mut self, request: RequestBuilder) -> Answer {
-        let response = request.send().await.unwrap();
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        for line in headers.get_all("set-cookie") {
+        let answer = Answer::to(request).await;
+        for line in answer.headers.get_all("set-cookie") {
             let cookie = line.to_str().unwrap().split(';').next().unwrap().to_owned();
             if cookie.contains("sealpost-browser=") {
                 self.browser_cookie = cookie;
@@ -47,7 +48,7 @@ impl Browser {
                 self.cookie = cookie;
             }
         }
-        Answer { status, headers, text: response.text().await.unwrap() }
+        answer
     }
 
     pub async fn get(&mut self, address: &str) -> Answer {
@@ -91,4 +92,23 @@ pub fn field<'a>(page: &'a str, id: &str) -> &'a str {
 pub fn refusal(answer: &Answer, status: u16) -> &str {
     assert_eq!(answer.status, status, "{}", answer.text);
     between(&answer.text, "role=\"alert\">", "</p>")
+}
+
+/// A page less its forms' keys, its hashes, and whatever else is a long number drawn at random.
+pub fn without_chance(page: &str) -> String {
+    let is_random = |word: &str| word.len() >= 32 && word.chars().all(|c| c.is_ascii_hexdigit());
+    page.split(['<', '>', ' ', '"']).filter(|word| !is_random(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// The link that a mail to this address would hold, if the player called `asker` had asked for it.
+pub async fn mailed_link(app: &TestApp, email: &str, asker: Option<&str>) -> String {
+    let moderator = app.moderator();
+    let asker = match asker {
+        Some(handle) => Some(moderator.player_called(handle).await.unwrap().id),
+        None => None,
+    };
+    let (mut work, request) = (moderator.work(), AddressRequest { email: email.parse().unwrap(), asker });
+    let id = moderator.stage_request(&mut work, &request, SignedDuration::from_hours(24));
+    moderator.commit(work).await.unwrap();
+    moderator.confirm_url(id)
 }

@@ -1,19 +1,7 @@
-use jiff::SignedDuration;
 use reqwest::Method;
-use sealpost::{moderator::AddressRequest, table::PlayerId};
 
-use super::browser::{Browser, field, refusal};
+use super::browser::{Browser, field, mailed_link, refusal};
 use crate::app::TestApp;
-
-/// The link that a mail to this address would hold.
-async fn mailed_link(app: &TestApp, email: &str, asker: Option<PlayerId>) -> String {
-    let (moderator, request) =
-        (app.moderator(), AddressRequest { email: email.parse().unwrap(), asker });
-    let mut work = moderator.work();
-    let id = moderator.stage_request(&mut work, &request, SignedDuration::from_hours(1));
-    moderator.commit(work).await.unwrap();
-    moderator.confirm_url(id)
-}
 
 #[tokio::test]
 async fn fetching_a_link_does_nothing_and_leaves_it_working() {
@@ -48,8 +36,8 @@ async fn a_guest_who_signs_in_brings_their_games_along() {
     let strangers_link = mailed_link(&app, "bob@example.org", None).await;
     assert!(guest.page(&strangers_link).await.contains("your only way to the games"));
 
-    let asker = app.moderator().player_called("guest").await.unwrap().id;
-    guest.submit(&mailed_link(&app, "alice@example.org", Some(asker)).await, &[]).await;
+    let link = mailed_link(&app, "alice@example.org", Some("guest")).await;
+    guest.submit(&link, &[("do", "join")]).await;
     for browser in [&mut guest, &mut elsewhere] {
         assert!(browser.page("/").await.contains(&game));
     }
