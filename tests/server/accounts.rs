@@ -89,7 +89,8 @@ async fn the_house_cannot_be_blocked() {
 async fn a_first_sign_in_takes_the_browser_s_zone() {
     let app = TestApp::new().await;
     for zone in ["Asia/Tokyo", "Europe/Paris"] {
-        let (mut browser, link) = (Browser::new(&app), mailed_link(&app, "ann@example.org", None).await);
+        let (mut browser, link) =
+            (Browser::new(&app), mailed_link(&app, "ann@example.org", None).await);
         browser.submit(&link, &[("zone", zone)]).await;
         assert!(browser.page("/account").await.contains("Asia/Tokyo"));
     }

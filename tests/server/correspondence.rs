@@ -120,9 +120,9 @@ async fn an_event_pairs_each_player_who_accepts_with_each_other() {
     let organiser = app.player("olga").await;
     let players = [app.player("alice").await, app.player("bob").await, app.player("carol").await];
     let dave = app.player("dave").await;
-    let event = organiser.commands("event high-low alice, bob, carol, dave erin@example.org title=\"Spring cup\"",
-    )
-    .await;
+    let event = organiser
+        .commands("event high-low alice, bob, carol, dave erin@example.org title=\"Spring cup\"")
+        .await;
     let path = format!("/events/{}", event["event"].as_str().unwrap());
     let (commands, accept) = (format!("{path}/commands"), json!({"text": "accept"}));
     let accepts =

@@ -15,12 +15,14 @@ use crate::{
 async fn an_address_can_be_invited_again_and_never_blocks_an_event() {
     let office = Office::new().await;
     let (alice, _bob) = (office.player("alice").await, office.player("bob").await);
-    let invite = || alice.post("/games", json!({"game": "kriegspiel", "opponents": ["new@example.org"]}));
+    let invite =
+        || alice.post("/games", json!({"game": "kriegspiel", "opponents": ["new@example.org"]}));
     let game = TestGame::at(&invite().await.ok()["id"], alice.clone(), alice.clone());
     game.white.sends("abort").await;
     assert!(invite().await.refused(422).contains("You can again in"));
 
-    let said = alice.commands("event kriegspiel alice bob new@example.org").await["said"].to_string();
+    let said =
+        alice.commands("event kriegspiel alice bob new@example.org").await["said"].to_string();
     assert!(said.contains("new@example.org could not be mailed"), "{said}");
     office.rest().await;
     office.app.advance(SignedDuration::from_hours(73)).await;
@@ -45,7 +47,8 @@ async fn each_state_of_a_rematch_is_shown_as_it_is() {
     let game = app.secret_agent().await.sealed("c8", "g1").await;
     game.white.sends("resign").await;
     let path = format!("/games/{}", game.id);
-    let mut browsers = [Browser::of(&app, &game.white.client).await, Browser::of(&app, &game.black.client).await];
+    let mut browsers =
+        [Browser::of(&app, &game.white.client).await, Browser::of(&app, &game.black.client).await];
     let mut check = async |expected: [&str; 2]| {
         for (browser, words) in browsers.iter_mut().zip(expected) {
             let page = browser.page(&path).await;
@@ -58,7 +61,8 @@ async fn each_state_of_a_rematch_is_shown_as_it_is() {
         let next = TestGame::at(&id, game.black.client.clone(), game.white.client.clone());
         check(["You have offered a rematch", "You are offered a rematch"]).await;
         let view = if answer == "abort" { &next.black } else { &next.white }.sends(answer).await;
-        check([if answer == "accept" { "Go to the rematch" } else { "declined or called off" }; 2]).await;
+        check([if answer == "accept" { "Go to the rematch" } else { "declined or called off" }; 2])
+            .await;
         assert_eq!(view["players"]["black"], "alice");
     }
 }
@@ -87,5 +91,8 @@ async fn both_hear_of_a_draw_that_a_conditional_move_turned_down() {
     let game = office.secret_agent().await;
     game.api.black.sends("if e4 then e5").await;
     office.reply(&game.white, "e4\ndraw").await.says("your offer of a draw has lapsed");
-    office.next("bob@example.org").await.says("alice offered a draw. Your conditional move e5 was played");
+    office
+        .next("bob@example.org")
+        .await
+        .says("alice offered a draw. Your conditional move e5 was played");
 }

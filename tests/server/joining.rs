@@ -41,7 +41,8 @@ async fn deadlines(games: &[TestGame; 2]) -> [Value; 2] {
 async fn joining_moves_no_deadline_whoever_is_on_vacation() {
     for away in [0, 1] {
         let app = TestApp::new().await;
-        let (both, bob) = ([member(&app).await, app.player("guest").await], app.player("bob").await);
+        let (both, bob) =
+            ([member(&app).await, app.player("guest").await], app.player("bob").await);
         let games = [waiting_for(&both[0], &bob).await, waiting_for(&both[1], &bob).await];
         both[away].commands("vacation 20d").await;
         app.advance(DAY * 9).await;
@@ -84,8 +85,11 @@ async fn two_opponents_are_not_joined_and_may_stay_apart() {
     let app = TestApp::new().await;
     let (alice, guest) = (member(&app).await, app.player("guest").await);
     let game = waiting_for(&guest, &alice).await;
-    let (mut browser, link) = (Browser::of(&app, &guest).await, mailed_link(&app, EMAIL, Some("guest")).await);
-    assert!(refusal(&browser.post(&link, &[("do", "join")]).await, 409).contains("against each other"));
+    let (mut browser, link) =
+        (Browser::of(&app, &guest).await, mailed_link(&app, EMAIL, Some("guest")).await);
+    assert!(
+        refusal(&browser.post(&link, &[("do", "join")]).await, 409).contains("against each other")
+    );
     browser.submit(&link, &[("do", "keep-apart")]).await;
     assert!(browser.page("/account").await.contains(EMAIL));
     assert_eq!(game.white.sends("e4").await["seat"], "white");

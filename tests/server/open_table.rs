@@ -37,7 +37,8 @@ async fn a_command_in_the_box_is_a_command() {
     let app = TestApp::new().await;
     let game: TestGame = app.open_table(&["alice", "bob"], json!({})).await.into();
     let game = game.sealed("one", "two").await;
-    let (mut alice, path) = (Browser::of(&app, &game.white.client).await, format!("/games/{}", game.id));
+    let (mut alice, path) =
+        (Browser::of(&app, &game.white.client).await, format!("/games/{}", game.id));
     let mut types = async |text: &str| {
         let form = Form::on(&alice.page(&path).await, &path, "move-text").with("text-move", text);
         alice.send(form.request(&alice)).await
@@ -50,7 +51,9 @@ async fn a_command_in_the_box_is_a_command() {
     }
     let view = game.black.view().await;
     assert_eq!((&view["turn"], &view["offers"]), (&json!(0), &json!(["1"])));
-    assert!(view["commitments"]["1"]["plan"].is_string() && !game.record().await.contains("betray"));
+    assert!(
+        view["commitments"]["1"]["plan"].is_string() && !game.record().await.contains("betray")
+    );
 
     types(&ORDERS.replace('\n', "\r\n")).await;
     assert_eq!(game.black.view().await["history"][0]["label"], ORDERS);
@@ -103,7 +106,10 @@ async fn a_first_secret_may_have_an_equals_sign() {
     let app = TestApp::new().await;
     let seats = app.open_table(&THREE, json!({})).await;
     for _ in ["first", "again"] {
-        assert_eq!(seats[0].sends("seal value=55").await["secrets"]["1"], json!({"secret": "value=55"}));
+        assert_eq!(
+            seats[0].sends("seal value=55").await["secrets"]["1"],
+            json!({"secret": "value=55"})
+        );
     }
     assert!(!record(&seats[1]).await.contains("value"));
 }
@@ -112,7 +118,9 @@ async fn a_first_secret_may_have_an_equals_sign() {
 async fn words_for_one_seat_never_go_to_all() {
     let app = TestApp::new().await;
     let seats = begun(&app).await;
-    for text in ["say to bob: ally?", "say To Bob, ally?", "say (to seat 2) ally?", "say privately: ally?"] {
+    for text in
+        ["say to bob: ally?", "say To Bob, ally?", "say (to seat 2) ally?", "say privately: ally?"]
+    {
         assert!(seats[0].tries(text).await.refused(422).contains("not sent"), "{text}");
     }
     seats[0].sends("say to be honest, I am lost").await;

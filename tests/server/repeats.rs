@@ -43,7 +43,9 @@ async fn a_key_is_its_sender_s_alone() {
     let mut ids = Vec::new();
     for handle in ["alice", "bob"] {
         let player = app.player(handle).await;
-        ids.push(post(&player, "1", "/games", json!({"game": "kriegspiel"})).await.ok()["id"].take());
+        ids.push(
+            post(&player, "1", "/games", json!({"game": "kriegspiel"})).await.ok()["id"].take(),
+        );
     }
     assert_ne!(ids[0], ids[1]);
 

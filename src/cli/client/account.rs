@@ -15,7 +15,7 @@ use crate::{
     record::PublicKey,
 };
 
-pub const KEEP_A_WAY_IN: &str = "A recovery phrase does not sign you in. So that you can get back in \
+pub const KEEP_A_WAY_IN: &str = "This recovery phrase does not sign you in. So that you can get back in \
     if you lose this device's files, add an address: sealpost email ADDRESS";
 pub const WAY_BACK_IN: &str = "run sealpost login SERVER with no --name, and give it a token or a \
     sign-in link. If you added an address, sign in with it on the site and make a token in \

@@ -37,9 +37,14 @@ async fn a_relay_that_refuses_our_login_is_not_held_against_the_recipient() {
     let office = Office::with_login("user:wrong@", &[]).await;
     let new = json!({"game": "inkognito", "opponents": ["bob@example.org"]});
     office.app.player("alice").await.post("/games", new).await.ok();
-    until("a try", async || office.app.storage.count("SELECT id FROM outbox WHERE attempts > 0").await == 1)
-        .await;
-    assert_eq!(office.app.storage.count("SELECT email FROM addresses WHERE delivery = 'on'").await, 1);
+    until("a try", async || {
+        office.app.storage.count("SELECT id FROM outbox WHERE attempts > 0").await == 1
+    })
+    .await;
+    assert_eq!(
+        office.app.storage.count("SELECT email FROM addresses WHERE delivery = 'on'").await,
+        1
+    );
 }
 
 #[tokio::test]

@@ -86,8 +86,10 @@ async fn a_timely_move_counts_though_the_server_was_down_across_its_deadline() {
     let mailbox = Mailbox::start().await;
     let mut office = Office::with(&[&format!("--imap-url={}", mailbox.url)]).await;
     let game = office.secret_agent().await;
-    until("the mailbox to be read", async || office.app.storage.count("SELECT 1 FROM bookmarks").await == 2)
-        .await;
+    until("the mailbox to be read", async || {
+        office.app.storage.count("SELECT 1 FROM bookmarks").await == 2
+    })
+    .await;
     mailbox.add("INBOX", game.white.reply("e4").raw());
     office.app = office.app.restart_after(SignedDuration::from_hours(30 * 24)).await;
     assert_ne!(game.api.black.tries("claim").await.status, 200);

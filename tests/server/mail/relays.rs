@@ -133,7 +133,12 @@ async fn one_recipient_who_is_always_refused_holds_up_nobody_else() {
         office.app.advance(SignedDuration::from_mins(10)).await;
     }
     until("the credit", async || {
-        office.app.storage.count("SELECT 1 FROM late_notices WHERE told_at > awaited_since + 86400000").await > 0
+        office
+            .app
+            .storage
+            .count("SELECT 1 FROM late_notices WHERE told_at > awaited_since + 86400000")
+            .await
+            > 0
     })
     .await;
     office.app.advance(days(9)).await;

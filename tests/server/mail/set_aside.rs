@@ -9,7 +9,11 @@ use super::office::{Draft, Office};
 async fn a_mail_about_a_damaged_game_is_set_aside_and_its_sender_told_once() {
     let office = Office::new().await;
     let game = office.secret_agent().await;
-    office.app.storage.count("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
+    office
+        .app
+        .storage
+        .count("UPDATE games SET tail = tail || 'damage', version = version + 1")
+        .await;
     let reply = game.white.reply("e4");
     for _ in 0..2 {
         assert_eq!(office.server_receives(reply.raw()).await, Fate::Kept);
@@ -25,7 +29,11 @@ async fn a_mail_about_a_damaged_game_is_set_aside_and_its_sender_told_once() {
 async fn only_the_latest_mails_are_kept_aside_and_none_can_be_read_without_the_key() {
     let office = Office::new().await;
     let game = office.secret_agent().await;
-    office.app.storage.count("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
+    office
+        .app
+        .storage
+        .count("UPDATE games SET tail = tail || 'damage', version = version + 1")
+        .await;
     for _ in 0..103 {
         let mail = game.white.reply("seal zebra").from("eve@example.org");
         office.server_receives(mail.raw()).await;
@@ -33,7 +41,10 @@ async fn only_the_latest_mails_are_kept_aside_and_none_can_be_read_without_the_k
     let long = game.white.reply(&"zebra\n".repeat(200_000)).from("eve@example.org");
     office.server_receives(long.raw()).await;
     assert_eq!(office.app.storage.count("SELECT id FROM set_aside").await, 100);
-    assert_eq!(office.app.storage.count("SELECT id FROM set_aside WHERE length(sealed) > 300000").await, 0);
+    assert_eq!(
+        office.app.storage.count("SELECT id FROM set_aside WHERE length(sealed) > 300000").await,
+        0
+    );
 
     let store = office.app.moderator().store();
     for mail in store.set_aside_mails().await.unwrap() {

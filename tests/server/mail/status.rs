@@ -43,7 +43,11 @@ async fn each_kind_of_trouble_shows_in_the_status_until_it_is_over() {
     moderator.write(|work| work.change.set_time(Fact::MailboxReadAt, work.now)).await.unwrap();
     assert_eq!(status(storage).0, 0);
 
-    office.app.storage.count("UPDATE games SET tail = tail || 'damage', version = version + 1").await;
+    office
+        .app
+        .storage
+        .count("UPDATE games SET tail = tail || 'damage', version = version + 1")
+        .await;
     let raw = game.white.reply("e4").raw();
     office.server_receives(raw.clone()).await;
     let text = needs_attention(storage, &format!("game {} does not replay", game.api.id));

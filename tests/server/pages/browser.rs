@@ -107,7 +107,8 @@ pub async fn mailed_link(app: &TestApp, email: &str, asker: Option<&str>) -> Str
         Some(handle) => Some(moderator.player_called(handle).await.unwrap().id),
         None => None,
     };
-    let (mut work, request) = (moderator.work(), AddressRequest { email: email.parse().unwrap(), asker });
+    let (mut work, request) =
+        (moderator.work(), AddressRequest { email: email.parse().unwrap(), asker });
     let id = moderator.stage_request(&mut work, &request, SignedDuration::from_hours(24));
     moderator.commit(work).await.unwrap();
     moderator.confirm_url(id)

@@ -41,7 +41,8 @@ const fn case(
 
 const INVITED: &str = "secret-agent";
 const BEGUN: &str = "secret-agent; w seal c8; b seal b1";
-const MATED: &str = "secret-agent; w seal c8; b seal b1; e4 c6 d4 d5 Nc3 dxe4 Nxe4 Nd7 Qe2 Ngf6 Nd6";
+const MATED: &str =
+    "secret-agent; w seal c8; b seal b1; e4 c6 d4 d5 Nc3 dxe4 Nxe4 Nd7 Qe2 Ngf6 Nd6";
 const TABLE: &str = "open-table; w seal one; b seal two";
 const ADDRESSES: &str = "secret-agent; address alice@example.org; address ally@example.org";
 
@@ -109,8 +110,22 @@ const OTHER_FORMS: &[Case] = &[
 ];
 
 const COUNTED: [&str; 16] = [
-    "players", "handles", "addresses", "tokens", "requests", "approaches", "blocks", "pauses",
-    "games", "seats", "held", "chat", "series", "events", "entrants", "inbound",
+    "players",
+    "handles",
+    "addresses",
+    "tokens",
+    "requests",
+    "approaches",
+    "blocks",
+    "pauses",
+    "games",
+    "seats",
+    "held",
+    "chat",
+    "series",
+    "events",
+    "entrants",
+    "inbound",
 ];
 
 /// A server on which alice, as White, has invited bob.
@@ -177,7 +192,8 @@ impl World {
             "JOINING-LINK" => mailed_link(app, "alice@example.org", Some("bob")).await,
             "PRIVATE-LINK" => {
                 let mut browser = Browser::of(app, alice).await;
-                field(&browser.post("/account/tokens", &[("kind", "link")]).await.text, "secret").into()
+                field(&browser.post("/account/tokens", &[("kind", "link")]).await.text, "secret")
+                    .into()
             }
             "INVITE" => {
                 let view = alice.post("/games", json!({"game": "kriegspiel"})).await.ok();
@@ -190,7 +206,8 @@ impl World {
             "MAILBOX" => mailbox::url(&app.server.post).unwrap(),
             "MAIL" => between(&self.mailbox().await, r#"class="item" href=""#, "\"").into(),
             "UNSUBSCRIBE" => {
-                let mail = between(&self.mailbox().await, r#"class="item" href=""#, "\"").to_owned();
+                let mail =
+                    between(&self.mailbox().await, r#"class="item" href=""#, "\"").to_owned();
                 let body = Browser::new(app).page(&format!("{mail}/body")).await;
                 format!("/unsubscribe/{}", between(&body, "/unsubscribe/", "\""))
             }
@@ -280,7 +297,8 @@ fn every_form_has_a_case() {
         }
         for form in posting_forms(&std::fs::read_to_string(&path).unwrap()) {
             let mut cases = [GAME_FORMS, ACCOUNT_FORMS, OTHER_FORMS].into_iter().flatten();
-            let has_case = cases.any(|case| root.join(case.template) == path && form.contains(case.mark));
+            let has_case =
+                cases.any(|case| root.join(case.template) == path && form.contains(case.mark));
             assert!(has_case, "Add a case for this form of {}:\n<form{form}", path.display());
             found += 1;
         }
