@@ -91,7 +91,7 @@ const COPY: &str = "
     INSERT INTO record_parts
         SELECT c.id, p.version, replace(replace(replace(p.lines, c.original, c.id), c.old_white, c.new_white), c.old_black, c.new_black)
         FROM (SELECT * FROM record_parts ORDER BY version LIMIT -1) p CROSS JOIN copies c ON c.original = p.game_id;
-    INSERT INTO seats SELECT id, 0, white_id, 0, 0, 0, NULL FROM cast_of UNION ALL SELECT id, 1, black_id, 0, 0, 0, NULL FROM cast_of;
+    INSERT INTO seats SELECT id, 0, white_id, 0, 0, 0, NULL, 0 FROM cast_of UNION ALL SELECT id, 1, black_id, 0, 0, 0, NULL, 0 FROM cast_of;
     INSERT INTO held SELECT id, 'white/agent', sealed_white FROM copies UNION ALL SELECT id, 'black/agent', sealed_black FROM copies;
     INSERT INTO timers SELECT c.id, due_at, rung_at FROM copies c CROSS JOIN timers t ON t.game_id = c.original;";
 

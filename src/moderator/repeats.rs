@@ -125,10 +125,10 @@ impl Moderator {
             Ok(first) => return check_body(&first.body, &post).map(|()| first.answer),
             Err(alone) => alone,
         };
-        let FirstAnswer { bytes, is_final } = match self.stored_answer(&post).await? {
-            Some(stored) => stored,
-            None => self.act_and_store(post, act).await?,
-        };
+        if let Some(stored) = self.stored_answer(&post).await? {
+            return Ok(stored.bytes.into());
+        }
+        let FirstAnswer { bytes, is_final } = self.act_and_store(post, act).await?;
         let answer: Arc<[u8]> = bytes.into();
         if is_final {
             alone.insert(Remembered { body: post.body, answer: answer.clone(), at: now }).ok();

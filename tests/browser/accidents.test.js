@@ -132,12 +132,13 @@ test("a guest whose browser is wiped signs in by phrase, and is asked for it bef
   await wiped.sees("held by you");
 });
 
-test("a holder's box reads what the server reads", async () => {
+test("a holder's box takes the server's commands, and only the spellings that it lists", async () => {
   const [white] = await heldGame(site, "secret-agent", ["!c8", "g1"]);
   await refusedHere(white, "Nxf3", "nothing was sent");
   await white.plays("vacation 2d");
   await white.sees("Your clocks are stopped for 2 days.");
-  await white.plays("1 e4");
+  await refusedHere(white, "1 e4", /write one of these: .*\be4\b/);
+  await white.plays("e2-e4");
   assert.equal(await white.manOn("e4"), "White pawn");
 });
 

@@ -18,7 +18,7 @@ for (const [kind, white] of [["both seats hold their own", "!"], ["the moderator
   test(`Secret Agent Chess, where ${kind}`, async () => {
     const people = await heldGame(site, "secret-agent", [`${white}f8`, "!c1"]);
     const black = people[1];
-    await play(people, "d4 e6 f3 d7-d5 Bf4 bb4+ 6442");
+    await play(people, "d4 e6 f3 d7-d5 Bf4 bb4 f4d2");
     await black.sees("Reject Bd2");
     await black.unfold("Your secret");
     await black.sees("the bishop on c1");
@@ -29,7 +29,7 @@ for (const [kind, white] of [["both seats hold their own", "!"], ["the moderator
     await refusedHere(black, "my agent is c1", "nothing was sent");
     assertShut(site, people);
 
-    await black.types("(Bd2) Bg3");
+    await black.types("declare Bg3");
     await ends(people, "Black wins by checkmate.");
   });
 
@@ -41,7 +41,7 @@ for (const [kind, white] of [["both seats hold their own", "!"], ["the moderator
     await people[1].sees("It is your turn.");
     await people[1].page.locator('.movable[id$="-g8"]').click();
     assert.deepEqual(await targets(people[1]), ["e6"]);
-    await refusedHere(people[1], "Nf6", "not a move that you can make");
+    await refusedHere(people[1], "Nf6", "not listed as a move of yours");
     await people[1].plays("Ne6");
     await play(people, "Ng5 a6 Nf6 a5");
     assertShut(site, people);

@@ -72,7 +72,7 @@ async fn a_handle_cannot_pass_for_another_or_for_the_server() {
             app.stranger().post("/players", json!({"handle": handle})).await,
             bob.post("/commands", json!({"text": format!("name {handle}")})).await,
         ];
-        assert!(refusals.iter().all(|answer| answer.refused(409).contains("too like")), "{handle}");
+        assert!(refusals.iter().all(|answer| answer.refused(409).contains(" like ")), "{handle}");
     }
     alice.commands("name A1ice").await;
     app.player("whitehouse").await;

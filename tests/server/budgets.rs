@@ -86,7 +86,7 @@ async fn invitations_count_against_their_sender_alone() {
     let (alice, bob) = (app.player("alice").await, app.player("bob").await);
     invite(&alice, "bob").await.ok();
     let copies = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)
-        INSERT INTO seats SELECT 'copy' || i, s.seat, s.player_id, s.hidden, s.muted, s.finished_at, s.invited_by
+        INSERT INTO seats SELECT 'copy' || i, s.seat, s.player_id, s.hidden, s.muted, s.finished_at, s.invited_by, 0
         FROM n CROSS JOIN seats s";
     app.storage.execute(copies).await;
     assert!(invite(&alice, "house").await.refused(409).contains("2000 games"));

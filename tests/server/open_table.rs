@@ -46,7 +46,7 @@ async fn a_command_in_the_box_is_a_command() {
     for text in ["seal plan=betray bob", "help", "End"] {
         assert!(types(text).await.status < 400, "{text}");
     }
-    for text in ["A Par - Bur\r\nseal plan2=betray bob", "tell bob I betray"] {
+    for text in ["A Par - Bur\r\nseal plan2=betray bob", "tell bob I betray", "reveal"] {
         refusal(&types(text).await, 422);
     }
     let view = game.black.view().await;
@@ -65,7 +65,7 @@ async fn a_seat_that_aborts_only_leaves() {
     let seats = begun(&app).await;
     seats[0].sends("move attack").await;
     let view = seats[2].sends("abort").await;
-    assert_eq!((&view["status"], &view["departed"]), (&json!("playing"), &json!(["3"])));
+    assert_eq!((&view["status"], &view["departed"]), (&json!("playing"), &json!({"3": "aborted"})));
     assert!(!record(&seats[1]).await.contains("sealpost-slip-v1"));
 
     // With one seat left the table ends, and still nothing opens.

@@ -75,7 +75,7 @@ async fn a_form_s_sign_in_goes_to_no_other_browser_and_no_later_player() {
     let nameless = thief.clone();
     thief.page("/").await;
     for mut other in [nameless, thief] {
-        assert!(refusal(&other.send(form.request(&other)).await, 409).contains("carol"));
+        assert!(refusal(&other.send(form.request(&other)).await, 409).contains("is taken"));
         assert_eq!(other.cookie, "");
     }
 

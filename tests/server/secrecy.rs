@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::{
     app::TestGame,
     mail::office::Office,
-    pages::browser::Browser,
+    pages::browser::{Browser, without_form_keys},
     support::twins::{Mask, Twins},
 };
 
@@ -68,7 +68,7 @@ async fn seen_in(game: &Game, twins: &Twins, which: usize) -> Vec<String> {
             for part in PARTS {
                 seen[viewer].push(client.get(&format!("{path}{part}")).await.text);
             }
-            seen[viewer].push(browsers[viewer].page(&path).await);
+            seen[viewer].push(without_form_keys(&browsers[viewer].page(&path).await));
         }
         seen[0].push(other.client.get("/me/games").await.text);
         seen[0].push(other.tries("a1h7").await.text);

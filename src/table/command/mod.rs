@@ -144,6 +144,10 @@ impl Command {
                 excerpt(line)
             )));
         }
+        if split_word(text).1.is_empty() {
+            // A keyword by itself, such as `reveal`, is a command that lacks its argument.
+            Self::parse(text)?;
+        }
         if ["tell", "whisper"].contains(&&*keyword) {
             return Err(Refusal(format!(
                 "There are no private messages here. If that is a move for all to read, write: move {}",

@@ -12,7 +12,7 @@ use super::{
     compression::Uncompressed,
     fields::{Fields, unreadable_form},
     holding::Holding,
-    reply::{Frame, Reply, embed, go_to},
+    reply::{Frame, Reply, embed},
     sign_in::mail_link,
     visitor::Visitor,
 };
@@ -159,7 +159,7 @@ async fn export_data(visitor: Visitor) -> Reply {
     Ok((headers, Extension(Uncompressed), data).into_response())
 }
 
-async fn delete_account(mut visitor: Visitor, form: Fields) -> Reply {
+async fn delete_account(visitor: Visitor, form: Fields) -> Reply {
     let Player { id, handle, .. } = visitor.player()?;
     if !form.get("handle").eq_ignore_ascii_case(handle.as_str()) {
         let why =
@@ -167,6 +167,5 @@ async fn delete_account(mut visitor: Visitor, form: Fields) -> Reply {
         return settings(&visitor, Err(Error::Invalid(why))).await;
     }
     visitor.moderator.delete_account(*id).await?;
-    visitor.end_session().await?;
-    visitor.with_cookie(go_to("/"))
+    visitor.sign_out().await
 }

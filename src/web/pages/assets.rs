@@ -80,5 +80,19 @@ async fn send_file(Path((version, name)): Path<(String, String)>) -> Reply {
         _ => "image/svg+xml",
     };
     let keep = if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
-    Ok(([(CONTENT_TYPE, kind), (CACHE_CONTROL, keep)], *text).into_response())
+    let text = if name.ends_with(".js") { without_comments(text) } else { text.to_string() };
+    Ok(([(CONTENT_TYPE, kind), (CACHE_CONTROL, keep)], text).into_response())
+}
+
+/// Empties the lines that are only a comment, which are a quarter of a script's compressed size.
+fn without_comments(script: &str) -> String {
+    let is_comment = |line: &str| {
+        let has_code_after = line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
+        ["//", "/**", "* ", "*/"].iter().any(|start| line.starts_with(start)) && !has_code_after
+            || line == "*"
+    };
+    script
+        .lines()
+        .flat_map(|line| [if is_comment(line.trim()) { "" } else { line }, "\n"])
+        .collect()
 }

@@ -171,10 +171,9 @@ async fn holder(moderator: &Moderator, token: &str) -> Result<Player> {
     }
 }
 
-async fn sign_out(mut visitor: Visitor, form: Fields) -> Reply {
+async fn sign_out(visitor: Visitor, form: Fields) -> Reply {
     if let Some(player) = visitor.id().filter(|_| form.get("where") == "everywhere") {
         visitor.moderator.revoke_tokens(player, None).await?;
     }
-    visitor.end_session().await?;
-    visitor.with_cookie(go_to("/"))
+    visitor.sign_out().await
 }

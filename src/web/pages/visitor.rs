@@ -6,7 +6,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use super::{
     cookies::SiteCookie,
     fields::Fields,
-    reply::{Failure, Frame, Reply},
+    reply::{Failure, Frame, Reply, go_to},
 };
 use crate::{
     moderator::{About, Done, Error, Limit, Moderator, Order, Result, Token},
@@ -105,18 +105,23 @@ impl Visitor {
         Ok(())
     }
 
-    pub async fn end_session(&mut self) -> Result<()> {
-        match self.session.take() {
-            Some((_, token)) => self.moderator.sign_out(&token.0).await,
-            None => Ok(()),
+    /// Ends the session, and leads to the front page.
+    pub async fn sign_out(self) -> Reply {
+        if let Some((_, token)) = &self.session {
+            self.moderator.sign_out(&token.0).await?;
         }
+        let mut response = go_to("/")?;
+        SiteCookie::Session.set(&self.moderator, response.headers_mut(), None);
+        Ok(response)
     }
 
-    /// Adds the cookie for the session as it now is, or removes it if there is none.
+    /// Adds the session's cookie. With no session it removes none, since another tab may just have
+    /// signed in.
     pub fn with_cookie(&self, reply: Reply) -> Reply {
-        let token = self.session.as_ref().map(|(_, token)| &*token.0);
         let mut response = reply.into_response();
-        SiteCookie::Session.set(&self.moderator, response.headers_mut(), token);
+        if let Some((_, token)) = &self.session {
+            SiteCookie::Session.set(&self.moderator, response.headers_mut(), Some(&token.0));
+        }
         Ok(response)
     }
 }

@@ -210,7 +210,7 @@ async fn the_site_says_that_mail_has_bounced_and_can_turn_it_on() {
     assert!(says_so("/").await && says_so("/account").await);
 
     let turn_on = http.post(format!("{url}/account")).header("cookie", &cookie);
-    turn_on.header("origin", url).form(&[("do", "mail-on")]).send().await.unwrap();
+    turn_on.header("origin", url).form(&[("text", "resume")]).send().await.unwrap();
     assert_eq!((office.delivery(ALICE).await, office.days_away().await), (Delivery::On, None));
     assert!(!says_so("/").await);
 }

@@ -66,6 +66,7 @@ async fn settings_questions_and_a_rematch_work_by_mail() {
     office.reply(&game.white, "show").await.says("8 | r n b q k b n r |");
     office.reply(&game.black, "if e4 then e5").await.says("You have saved: if e4 then e5");
     office.reply(&game.white, "e4").await.says("You played e4. bob played e5. It is your turn.");
+    office.next("bob@example.org").await.says("Your conditional move has been played.");
     office.is_silent().await;
 
     let last = office.reply(&game.black, "resign").await;

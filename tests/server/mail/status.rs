@@ -66,7 +66,7 @@ async fn trouble_shows_in_the_log_the_metrics_and_the_outbox() {
     storage
         .execute(
             "UPDATE addresses SET delivery = 'bounced';
-            INSERT INTO stopped_addresses SELECT player_id, 0, NULL, 99, 0, 0 FROM addresses;
+            INSERT INTO stopped_addresses SELECT player_id, 99, 0, 0 FROM addresses;
             INSERT INTO set_aside SELECT 'id', 0, 'damage', hash, 99999999999999 FROM tokens;
             INSERT INTO facts VALUES ('mailbox-wanted-since', '2001-01-01T00:00:00Z'),
                 ('mailbox-read-at', '2001-01-01T00:00:00Z'),

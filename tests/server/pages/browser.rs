@@ -94,10 +94,11 @@ pub fn refusal(answer: &Answer, status: u16) -> &str {
     between(&answer.text, "role=\"alert\">", "</p>")
 }
 
-/// A page less its forms' keys, its hashes, and whatever else is a long number drawn at random.
-pub fn without_chance(page: &str) -> String {
-    let is_random = |word: &str| word.len() >= 32 && word.chars().all(|c| c.is_ascii_hexdigit());
-    page.split(['<', '>', ' ', '"']).filter(|word| !is_random(word)).collect::<Vec<_>>().join(" ")
+/// A page less the key that is drawn at random for each of its forms.
+pub fn without_form_keys(page: &str) -> String {
+    let mut pieces = page.split("name=\"once\" value=\"");
+    let first = pieces.next().unwrap();
+    [first].into_iter().chain(pieces.map(|piece| &piece[32..])).collect()
 }
 
 /// The link that a mail to this address would hold, if the player called `asker` had asked for it.

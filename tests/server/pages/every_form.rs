@@ -7,7 +7,7 @@ use sealpost::web::mailbox;
 use serde_json::json;
 
 use super::{
-    browser::{Browser, between, field, mailed_link, without_chance},
+    browser::{Browser, between, field, mailed_link, without_form_keys},
     form::{Form, posting_forms},
 };
 use crate::{
@@ -239,7 +239,7 @@ async fn seen(browser: &mut Browser, answer: Answer) -> [String; 3] {
     assert!(answer.status < 400, "{}: {}", answer.status, answer.text);
     let location = answer.headers.get("location").map_or("", |path| path.to_str().unwrap());
     let page = if location.is_empty() { answer.text.clone() } else { browser.page(location).await };
-    [location.into(), browser.cookie.clone(), without_chance(&page)]
+    [location.into(), browser.cookie.clone(), without_form_keys(&page)]
 }
 
 async fn check(case: &Case) {

@@ -1,7 +1,7 @@
 use reqwest::Method;
 use serde_json::json;
 
-use super::browser::{Browser, between, without_chance};
+use super::browser::{Browser, between, without_form_keys};
 use crate::app::TestApp;
 
 /// All that Black and a spectator are sent of a game, less its ids, hashes and times.
@@ -24,14 +24,15 @@ async fn seen_by_others(name: &str, seals: [&str; 2], moves: &str) -> Vec<String
         pages.push(black.post(&path, &[("turn", &turn), ("text", "a1h8")]).await.text);
         pages.push(black.post(&format!("{path}/plan"), &[("turn", &turn)]).await.text);
     }
+    let is_random = |word: &str| word.len() >= 32 && word.chars().all(|c| c.is_ascii_hexdigit());
     let mask = |page: String| {
-        let mut page = page.replace(&game.id, "ID").replace(&app.url, "URL");
+        let mut page = without_form_keys(&page).replace(&game.id, "ID").replace(&app.url, "URL");
         for id in ["id=\"receipt\">", "id=\"key\">"] {
             if page.contains(id) {
                 page = page.replace(between(&page, id, "<"), "");
             }
         }
-        without_chance(&page)
+        page.split(['<', '>', ' ']).filter(|word| !is_random(word)).collect::<Vec<_>>().join(" ")
     };
     pages.into_iter().map(mask).collect()
 }
