@@ -27,12 +27,6 @@ async fn waiting_for(white: &Client, black: &Client) -> TestGame {
     game
 }
 
-/// Joins the player called `guest` to whoever has [`EMAIL`].
-async fn join(app: &TestApp) {
-    let link = mailed_link(app, EMAIL, Some("guest")).await;
-    Browser::new(app).submit(&link, &[("do", "join")]).await;
-}
-
 async fn deadlines(games: &[TestGame; 2]) -> [Value; 2] {
     [games[0].black.view().await["deadline"].take(), games[1].black.view().await["deadline"].take()]
 }
@@ -47,7 +41,11 @@ async fn joining_moves_no_deadline_whoever_is_on_vacation() {
         both[away].commands("vacation 20d").await;
         app.advance(DAY * 9).await;
         let before = deadlines(&games).await;
-        join(&app).await;
+        let link = mailed_link(&app, EMAIL, Some("guest")).await;
+        let mut browser = Browser::of(&app, &both[1]).await;
+        browser.submit(&link, &[("do", "join")]).await;
+        let home = browser.page("/").await;
+        assert!(games.iter().all(|game| home.contains(&game.id)));
         assert_eq!(deadlines(&games).await, before);
         assert_ne!(games[away].black.tries("claim").await.status, 200);
         assert_eq!(games[1 - away].black.sends("claim").await["result"]["reason"], "timeout");
