@@ -4,11 +4,11 @@ import { offerChoice, prepareToHandOver, prepareToHold, wantsToHold } from "./cu
 import { chosenSlips, namedSlip, sealedMove, splitKeyword, typedMove, withOpenings } from "./custody-commands.js";
 import { Hand, custody, trim } from "./custody-hand.js";
 import { offerRecovery, saveFreeText, showSecrets } from "./custody-panel.js";
-import { all, reveal } from "./dom.js";
+import { all, complain, reveal } from "./dom.js";
+import { fetchPage } from "./net.js";
 import { judgeOffers, offers } from "./offers.js";
-import { model, root } from "./page.js";
+import { model, refresh, root } from "./page.js";
 import { checkReceipt } from "./receipts.js";
-import { sendText } from "./send.js";
 
 /** So many of the longest openings fit in one request. */
 const AT_ONCE = 10;
@@ -43,16 +43,28 @@ export async function render() {
   if (duty) keepTrying(duty, page);
 }
 
-/** Sends what the player owes, for as long as this rendering is on show. @param {string} duty @param {HTMLElement} page */
+/**
+ * Sends what the player owes, for as long as this rendering is on show. The page is not busy
+ * meanwhile, so that nothing the player does is passed over.
+ * @param {string} duty
+ * @param {HTMLElement} page
+ */
 function keepTrying(duty, page) {
+  const turn = String(model.turn);
+  const send = async () => {
+    const text = (await rewrite(new URLSearchParams({ text: duty }))) ?? duty;
+    const { refusal } = await fetchPage(`/games/${model.id}`, new URLSearchParams({ text, turn }));
+    await refresh();
+    if (refusal && page === root()) complain(refusal);
+  };
   const attempt = async () => {
     if (page !== root()) return;
-    if (!page.ariaBusy) lastDuty = model.turn + duty;
-    await sendText(duty);
+    lastDuty = turn + duty;
+    await send().catch(complain);
     if (page === root()) dutyTimer = setTimeout(attempt, PAUSE);
   };
   clearTimeout(dutyTimer);
-  dutyTimer = setTimeout(attempt, lastDuty === model.turn + duty ? PAUSE : 0);
+  dutyTimer = setTimeout(attempt, lastDuty === turn + duty ? PAUSE : 0);
 }
 
 /**

@@ -10,7 +10,7 @@ export function follow(url, changed) {
     const source = (events = new EventSource(url));
     source.onopen = source.onmessage = changed;
     // The browser retries a lost connection itself, but not a proxy's error page.
-    source.onerror = () => source.readyState === EventSource.CLOSED && setTimeout(connect, 5000);
+    source.onerror = () => source.readyState === EventSource.CLOSED && setTimeout(connect, 3000);
   }
   document.addEventListener("visibilitychange", connect);
   // For a hidden tab, which may have a slip to open, and for a stream that has gone silent.

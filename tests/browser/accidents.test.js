@@ -94,6 +94,16 @@ test("a page goes on trying to open a slip, and says so", async () => {
   assertShut(site, people, "all");
 });
 
+test("a move is taken while the page still waits to hear that a slip has opened", async () => {
+  const people = await heldGame(site, "inkognito", ["a2", "!e4"]);
+  const [white, black] = people;
+  await play(people, "b2c3 d4c4 c1c2 e3e2 c3d3 d5d4 a3b4 e2e1");
+  await black.page.route("**/games/*", (route) => (route.request().postData()?.includes("sealpost-slip") ? route.fetch().catch(() => {}) : route.continue()));
+  await white.plays("ask b4 c4");
+  await black.plays("c4b4");
+  await white.sees("It is your turn.");
+});
+
 test("settings show and save a phrase, and forget it only when asked twice", async () => {
   const [white] = await heldGame(site, "secret-agent", ["!c8", "g1"]);
   const game = white.page.url();

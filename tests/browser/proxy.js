@@ -26,9 +26,15 @@ export class Proxy {
   /** Pages and files are never lost, since only a person can ask for those again. */
   static flaky(target, seed) {
     const random = generator(seed);
-    return Proxy.start(target, ({ headers }) => {
+    let losses = [];
+    return Proxy.start(target, ({ url, headers }) => {
       const kinds = { empty: ["repeat", "lost request", "lost answer"], document: ["repeat"] }[headers["sec-fetch-dest"]] ?? [];
-      return { delay: 100 * random() ** 3, fault: kinds[Math.floor(random() * 10)] };
+      const [delay, fault] = [100 * random() ** 3, kinds[Math.floor(random() * 10)]];
+      // A long run of losses would only make a test give up before the page does.
+      losses = losses.filter(({ at }) => at > Date.now() - 7000);
+      if (losses.filter((loss) => loss.url === url).length >= 3) return { delay };
+      if (fault?.startsWith("lost")) losses.push({ url, at: Date.now() });
+      return { delay, fault };
     });
   }
 

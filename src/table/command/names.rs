@@ -24,8 +24,8 @@ pub fn names_in(list: &str) -> Vec<String> {
                 names.truncate(unsure);
             }
             // Mail programs turn a typed address into `bob@example.org<mailto:bob@example.org>`.
-            if !name.is_empty() && !(is_bracketed && names.last().is_some_and(|last| last == name))
-            {
+            let is_echo = is_bracketed && names.last().is_some_and(|last| last == name);
+            if !name.is_empty() && !is_echo {
                 names.push(name.into());
             }
             if name.contains('@') {

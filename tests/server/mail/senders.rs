@@ -151,12 +151,12 @@ async fn a_mail_that_the_database_failed_on_is_asked_for_again_and_played_once()
     let office = Office::new().await;
     let game = office.secret_agent().await;
     let mail = game.white.reply("e4");
-    office.app.storage.count("ALTER TABLE inbound RENAME TO missing").await;
+    office.app.storage.execute("ALTER TABLE inbound RENAME TO missing").await;
     let refusal = office.deliver(&mail.to, &mail.raw()).await.unwrap_err();
     assert!(matches!(&refusal, Unsent::Unclear(said) if said.contains("451")), "{refusal}");
     assert_eq!(game.turn().await, 0);
 
-    office.app.storage.count("ALTER TABLE missing RENAME TO inbound").await;
+    office.app.storage.execute("ALTER TABLE missing RENAME TO inbound").await;
     office.send(&mail).await;
     office.next("alice@example.org").await.says("You played e4.");
     assert_eq!(office.rest().await.len(), 1);

@@ -3,17 +3,19 @@
 use jiff::SignedDuration;
 use sealpost::mail::{Delivery, Fate, Inbox};
 
-use super::office::{Draft, Office};
+use super::office::{Draft, MailGame, Office};
+
+async fn damaged_game() -> (Office, MailGame) {
+    let office = Office::new().await;
+    let game = office.secret_agent().await;
+    let damage = "UPDATE games SET tail = tail || 'damage', version = version + 1";
+    office.app.storage.execute(damage).await;
+    (office, game)
+}
 
 #[tokio::test]
 async fn a_mail_about_a_damaged_game_is_set_aside_and_its_sender_told_once() {
-    let office = Office::new().await;
-    let game = office.secret_agent().await;
-    office
-        .app
-        .storage
-        .count("UPDATE games SET tail = tail || 'damage', version = version + 1")
-        .await;
+    let (office, game) = damaged_game().await;
     let reply = game.white.reply("e4");
     for _ in 0..2 {
         assert_eq!(office.server_receives(reply.raw()).await, Fate::Kept);
@@ -27,13 +29,7 @@ async fn a_mail_about_a_damaged_game_is_set_aside_and_its_sender_told_once() {
 
 #[tokio::test]
 async fn only_the_latest_mails_are_kept_aside_and_none_can_be_read_without_the_key() {
-    let office = Office::new().await;
-    let game = office.secret_agent().await;
-    office
-        .app
-        .storage
-        .count("UPDATE games SET tail = tail || 'damage', version = version + 1")
-        .await;
+    let (office, game) = damaged_game().await;
     for _ in 0..103 {
         let mail = game.white.reply("seal zebra").from("eve@example.org");
         office.server_receives(mail.raw()).await;
@@ -72,7 +68,7 @@ async fn a_mail_whose_handling_panics_is_set_aside() {
 async fn a_mail_that_the_database_goes_on_refusing_is_set_aside_in_the_end() {
     let office = Office::new().await;
     let game = office.secret_agent().await;
-    office.app.storage.count("ALTER TABLE chat RENAME TO missing").await;
+    office.app.storage.execute("ALTER TABLE chat RENAME TO missing").await;
     let raw = game.white.reply("say hello").raw();
     for _ in 0..3 {
         assert!(office.app.server.post.receive(raw.clone().into_bytes().into()).await.is_err());

@@ -46,7 +46,7 @@ async fn each_kind_of_trouble_shows_in_the_status_until_it_is_over() {
     office
         .app
         .storage
-        .count("UPDATE games SET tail = tail || 'damage', version = version + 1")
+        .execute("UPDATE games SET tail = tail || 'damage', version = version + 1")
         .await;
     let raw = game.white.reply("e4").raw();
     office.server_receives(raw.clone()).await;
