@@ -23,8 +23,9 @@ fn a_move_is_the_rest_of_the_line_verbatim() {
     let offer = read("MOVE  *Bid*  40, \"<b>\" move!").unwrap();
     assert_eq!(offer.payload(), "*Bid*  40, \"<b>\" move!");
     assert_eq!(read(&offer.text).unwrap(), offer);
+    assert_eq!(read("move a\nb").unwrap().payload(), "a\nb");
     assert!(read(&format!("move {}", "é".repeat(2000))).is_ok());
-    for text in ["move", "bid 40", "move a\nb", &format!("move {}", "é".repeat(2001))] {
+    for text in ["move", "bid 40", "move a\rb", &format!("move {}", "é".repeat(2001))] {
         assert!(read(text).is_err(), "{text}");
     }
 }
