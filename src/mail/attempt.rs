@@ -112,7 +112,8 @@ impl Post {
         }
     }
 
-    /// A letter waits longer as it ages: at most an hour in its first week, and a day after that.
+    /// A letter waits longer as it ages: at most an hour in its first week or while a clock waits for
+    /// it, and otherwise a day.
     fn later(
         &self,
         queued: &Queued,
@@ -122,12 +123,13 @@ impl Post {
     ) -> Outcome {
         let now = self.moderator.now();
         let age = queued.queued_at.duration_until(now);
-        // A clock may be waiting for it, and would start with its player untold.
-        let is_needed = is_kept || queued.awaited.is_some() && !is_players_own;
-        if age >= LIFETIME && !is_needed {
-            return Outcome::Dropped;
-        }
-        let longest = if age < LIFETIME { SignedDuration::from_hours(1) } else { DAY };
+        // If it were dropped, that clock would start with its player untold.
+        let holds_clock = queued.awaited.is_some() && !is_players_own;
+        let longest = match age < LIFETIME || holds_clock {
+            true => SignedDuration::from_hours(1),
+            false if is_kept => DAY,
+            false => return Outcome::Dropped,
+        };
         Outcome::Later {
             due_at: now + pause_after(age).min(longest),
             was_tried: true,

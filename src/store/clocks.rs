@@ -59,6 +59,10 @@ impl Change {
             WHERE player_id > 0 AND starts_at > $1
                 AND EXISTS (SELECT 1 FROM pauses o WHERE o.player_id = 0 AND o.starts_at <= $1 AND o.ends_at > $1)",
         );
+        static NOTICES: Write = Write::plain(
+            "UPDATE late_notices SET told_at = CASE WHEN told_at - $2 > $1 THEN told_at - $2 ELSE $1 END
+            WHERE told_at > $1",
+        );
         static TIMES: [Write; 12] = [
             Write::plain("UPDATE seats SET vacations_after = $1 WHERE vacations_after > $1"),
             Write::plain("UPDATE players SET signed_out_at = $1 WHERE signed_out_at > $1"),
@@ -77,7 +81,9 @@ impl Change {
         ];
         static REQUESTS: Write =
             Write::plain("UPDATE requests SET expires_at = $1 WHERE expires_at > $1");
-        self.push(&VACATIONS, args![now, step.as_millis() as i64]);
+        for write in [&VACATIONS, &NOTICES] {
+            self.push(write, args![now, step.as_millis() as i64]);
+        }
         TIMES.iter().for_each(|write| self.push(write, args![now]));
         self.push(&REQUESTS, args![now + DAY * 14]);
     }

@@ -52,3 +52,13 @@ async fn no_fault_costs_a_careful_player_a_game_or_saves_a_silent_one() {
     assert_eq!(tally["games"], seeds * GAMES_PER_SEED);
     assert!(tally.contains_key("claims that got 200"), "no silent player was claimed against");
 }
+
+#[tokio::test]
+async fn a_turn_mail_that_has_waited_a_week_leaves_within_an_hour_of_the_relay_s_return() {
+    assert_eq!(run::play(353, GAMES_PER_SEED).await["games"], GAMES_PER_SEED);
+}
+
+#[tokio::test]
+async fn a_mail_sent_while_the_system_clock_was_ahead_stops_no_clock_afterwards() {
+    assert_eq!(run::play(777, GAMES_PER_SEED).await["games"], GAMES_PER_SEED);
+}
