@@ -111,7 +111,7 @@ test("a record that stops extending the kept receipt is reported, and no slip is
   await black.page.waitForFunction(() => Object.values(localStorage).join().includes(document.getElementById("receipt").textContent));
   await black.page.route("**/record", async (route) => {
     const truth = await (await route.fetch()).text();
-    await route.fulfill({ body: truth.replace("e2e4", "d2d4") });
+    await route.fulfill({ body: truth.replace('"e2e4"', '"d2d4"') });
   });
   await white.resigns();
   await black.sees("history has been rewritten");

@@ -88,6 +88,6 @@ fn forged(record: &str, signer: &Signer, change: impl FnOnce(&mut Vec<String>)) 
 
 /// Makes 1. e4 into 1. d4.
 fn change_the_first_move(lines: &mut [String]) {
-    let line = lines.iter_mut().find(|line| line.contains("e2e4")).unwrap();
+    let line = lines.iter_mut().find(|line| line.contains("\"e2e4\"")).unwrap();
     *line = line.replace("e2e4", "d2d4").replace("\"e4\"", "\"d4\"");
 }

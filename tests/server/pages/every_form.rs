@@ -263,6 +263,7 @@ async fn check(case: &Case) {
         assert_eq!(seen(&mut browser, answer).await, first);
     }
     assert_eq!(often.state().await, state);
+    tokio::join!(once.app.server.stop(), often.app.server.stop());
 }
 
 #[tokio::test]
