@@ -27,7 +27,6 @@ for (const javaScriptEnabled of [true, false]) {
     await guest.page.mouse.click(x + 20, y + 10);
     await new Promise((resolve) => setTimeout(resolve, 100));
     await guest.page.mouse.click(x + 20, y + 10);
-    await guest.page.waitForURL("**/games/*");
     await guest.sees("End the game");
   });
 }
