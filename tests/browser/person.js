@@ -132,7 +132,14 @@ export class Person {
     await this.press("Confirm");
   }
 
+  /** Waits until the page shows the game's present turn, since a new turn folds what was unfolded. */
+  async catchesUp() {
+    const { turn } = await (await this.page.request.get(`/api/v1${new URL(this.page.url()).pathname}`)).json();
+    await this.page.waitForFunction((turn) => JSON.parse(document.getElementById("model").textContent).turn >= turn, turn);
+  }
+
   async resigns() {
+    await this.catchesUp();
     await this.unfold("End the game");
     await this.unfold("Resign");
     await this.press("Yes, resign");

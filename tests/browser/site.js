@@ -102,4 +102,5 @@ export class Site {
 /** Has the two take turns to type moves that are parted by spaces. */
 export async function play(people, moves) {
   for (const [i, move] of moves.split(" ").entries()) await people[i % 2].plays(move);
+  for (const person of people) await person.catchesUp();
 }
