@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     app::{Client, TestApp, TestGame},
-    mail::office::{Office, until},
+    mail::office::Office,
     pages::browser::{Browser, mailed_link, refusal},
 };
 
@@ -40,8 +40,7 @@ async fn joining_moves_no_deadline_whoever_is_on_vacation() {
         let games = [waiting_for(&both[0], &bob).await, waiting_for(&both[1], &bob).await];
         both[away].commands("vacation 20d").await;
         // A clock starts only once its turn's mail has left.
-        let store = app.moderator().store();
-        until("the outbox to empty", async || store.backlog().await.unwrap().letters == 0).await;
+        app.wait_for_outbox().await;
         app.advance(DAY * 9).await;
         let before = deadlines(&games).await;
         let link = mailed_link(&app, EMAIL, Some("guest")).await;

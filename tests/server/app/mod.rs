@@ -18,6 +18,8 @@ use serde_json::json;
 use sqlx::{AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
+use crate::mail::office::until;
+
 pub struct TestApp {
     pub server: Server,
     pub url: String,
@@ -179,6 +181,12 @@ impl TestApp {
         let moderator = self.moderator();
         moderator.beat().await.unwrap();
         moderator.ring_timers().await.unwrap();
+    }
+
+    /// Waits until all mail has gone out.
+    pub async fn wait_for_outbox(&self) {
+        let store = self.moderator().store();
+        until("the outbox to empty", async || store.backlog().await.unwrap().letters == 0).await;
     }
 
     /// Someone with no token.

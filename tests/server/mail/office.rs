@@ -256,8 +256,7 @@ impl Office {
 
     /// Every unread mail, once the outbox is empty.
     pub async fn rest(&self) -> Vec<Sent> {
-        let store = self.app.moderator().store();
-        until("the outbox to empty", async || store.backlog().await.unwrap().letters == 0).await;
+        self.app.wait_for_outbox().await;
         std::mem::take(&mut self.relay.unread.lock())
     }
 

@@ -10,10 +10,7 @@ use super::{
     browser::{Browser, between, field, mailed_link, without_form_keys},
     form::{Form, posting_forms},
 };
-use crate::{
-    app::{Answer, TestApp, TestGame},
-    mail::office::until,
-};
+use crate::app::{Answer, TestApp, TestGame};
 
 /// How to reach one form, and what to send in it.
 struct Case {
@@ -217,8 +214,7 @@ impl World {
 
     /// Its page, once all mail has gone out.
     async fn mailbox(&self) -> String {
-        let store = self.app.moderator().store();
-        until("the outbox to empty", async || store.backlog().await.unwrap().letters == 0).await;
+        self.app.wait_for_outbox().await;
         Browser::new(&self.app).page(&mailbox::url(&self.app.server.post).unwrap()).await
     }
 
