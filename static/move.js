@@ -32,7 +32,8 @@ export class Mover {
     this.input?.removeAttribute("list");
     this.input?.addEventListener("input", () => ((this.picked = undefined), this.show()));
     this.form?.addEventListener("reset", (event) => (event.preventDefault(), this.#select(undefined)));
-    this.aside?.addEventListener("toggle", () => (this.chosen ? this.#select(undefined) : this.show()));
+    // Each new rendering toggles it too, so only a move that was pointed at is dropped, and never a typed one.
+    this.aside?.addEventListener("toggle", () => (this.picked ? this.#select(undefined) : this.show()));
     for (const button of all("button[data-offer]", HTMLButtonElement)) {
       button.onclick = (event) => {
         event.preventDefault();

@@ -169,3 +169,15 @@ test("a square that is typed while a rejection is unfolded is asked about", asyn
   await people[1].unfold("Reject Bd2");
   await refusedHere(people[1], "e5", "For declare Be5");
 });
+
+test("a typed move stays when the page changes while a rejection is unfolded", async () => {
+  const people = await site.sealedGame("secret-agent", ["c8", "c1"]);
+  await play(people, TO_THE_DECLARATION);
+  const [white, black] = people;
+  await black.unfold("Reject Bd2");
+  await black.page.locator("#move-text").fill("Nf6");
+  await white.posts(white.page.url(), { text: "say take your time" });
+  await black.sees("take your time");
+  await black.page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  assert.equal(await black.page.locator("#move-text").inputValue(), "Nf6");
+});
