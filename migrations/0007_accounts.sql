@@ -5,6 +5,24 @@ ALTER TABLE players ADD COLUMN signed_out_at BIGINT NOT NULL DEFAULT 0; -- links
 ALTER TABLE players ADD COLUMN joined_into BIGINT; -- the player that this one has become part of
 CREATE INDEX players_by_successor ON players (joined_into) WHERE joined_into IS NOT NULL;
 
+-- Until now only a browser knew that its player holds their own secrets. Their records show it, in a
+-- `commit` line of their seat. The pattern has a `_` for each character of the slip's name (1 to 32)
+-- and of the commitment (64), since a `%` could run on into another seat's line.
+WITH RECURSIVE slip_names (pattern) AS (
+    SELECT CAST('_' AS TEXT) UNION ALL SELECT pattern || '_' FROM slip_names WHERE LENGTH(pattern) < 32
+), held_in (game_id, lines) AS MATERIALIZED (
+    SELECT game_id, lines FROM record_parts WHERE lines LIKE '%"holder":"player"%'
+    UNION ALL SELECT id, tail FROM games WHERE tail LIKE '%"holder":"player"%'
+)
+UPDATE players SET holds_secrets = 1
+WHERE id IN (SELECT player_id FROM tokens WHERE kind = 'session') AND id IN (
+    SELECT s.player_id FROM held_in h JOIN seats s ON s.game_id = h.game_id
+    WHERE EXISTS (SELECT 1 FROM slip_names n WHERE h.lines LIKE
+        '%"seat":"' || CASE s.seat WHEN 0 THEN 'white' WHEN 1 THEN 'black' ELSE CAST(s.seat - 1 AS TEXT) END
+        || '","slip":"' || n.pattern || '","commitment":"'
+        || '________________________________________________________________' || '","holder":"player"%')
+);
+
 -- A value that is derived from each recovery phrase of a player's, and tells nothing of it.
 CREATE TABLE phrases (
     player_id BIGINT NOT NULL,

@@ -11,7 +11,7 @@ use sealpost::audit::{Evidence, Verdict, audit};
 use serde_json::Value;
 
 use super::rig::{Node, Relay, eventually, program, succeeds};
-use crate::app::{Client, Seated, Storage};
+use crate::app::{Answer, Client, Seated, Storage};
 
 fn releases() -> Vec<PathBuf> {
     let entries = fs::read_dir("tests/releases").unwrap().map(|entry| entry.unwrap().path());
@@ -116,4 +116,32 @@ async fn what_version_0_1_left_waiting_comes_under_todays_rules() {
     let first = deadline().await;
     eventually("the deadline moves", async || (deadline().await != first).then_some(())).await;
     seated("alice", "untold").tries("claim").await.refused(422);
+}
+
+/// In version 0.1 only a browser knew that its player held their own secrets. `held/` is a backup
+/// with two such players. The other backup has players who held one through the API alone.
+#[tokio::test]
+async fn whoever_held_a_secret_in_a_browser_under_version_0_1_holds_the_next() {
+    let release = Path::new("tests/releases/0.1.0");
+    let restored = async |backup: &str| {
+        let storage = Storage::new().await;
+        succeeds(program(&storage, &["restore", release.join(backup).to_str().unwrap()]));
+        fs::copy(release.join("sealpost.key"), storage.key_file()).unwrap();
+        (Node::start(&storage, &[]), storage)
+    };
+    let read = |name| serde_json::from_slice::<Value>(&fs::read(release.join(name)).unwrap());
+
+    let (node, _storage) = restored("held/backup.jsonl").await;
+    for browser in read("held/browsers.json").unwrap()["browsers"].as_array().unwrap() {
+        let cookie = format!("sealpost={}", browser["session"].as_str().unwrap());
+        let request = node.stranger().http.get(format!("{}/account", node.url));
+        let page = Answer::to(request.header("cookie", cookie)).await.text;
+        assert!(page.contains("You hold the secrets that you seal."), "{page}");
+    }
+
+    let (node, _storage) = restored("backup.jsonl").await;
+    for token in read("tokens.json").unwrap().as_object().unwrap().values() {
+        let client = Client { token: token.as_str().map(Into::into), ..node.stranger() };
+        assert_eq!(client.get("/me").await.ok()["custody"], "moderator");
+    }
 }
