@@ -6,10 +6,13 @@ import { join } from "node:path";
 
 export const HOLD = "Keep it from the moderator too";
 
-/** Notes every request that a person makes from now on. */
+/** Notes every request that a person makes from now on. A post that is tried again is noted once. */
 export function overhear(person) {
   person.sent = [];
+  const posts = new Set();
   person.page.on("request", (request) => {
+    if (request.postData()?.includes("once=") && posts.has(request.postData())) return;
+    posts.add(request.postData());
     const fields = [...new URLSearchParams(request.postData() ?? "")];
     const typed = request.url().includes("/games/") ? fields.filter(([name]) => !["turn", "once"].includes(name)) : [];
     const [body, all] = [typed, fields].map((each) => each.map(([, value]) => value).join(" "));

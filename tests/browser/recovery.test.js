@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { createHmac } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { HOLD, downloaded, heldGame, hold, overhear, posted } from "./holder.js";
 import { Site, play } from "./site.js";
 
@@ -71,13 +72,17 @@ test("a game begun in a browser that is then wiped is finished in the command li
   await black.sees("Your secret is not in this browser.");
 
   const env = { SEALPOST_HOME: mkdtempSync(join(tmpdir(), "sealpost-home-")) };
-  const sealpost = (words, input) => execFileSync(process.env.SEALPOST_BIN, words, { env, input, encoding: "utf8" });
+  const sealpost = async (words, input) => {
+    const running = promisify(execFile)(process.env.SEALPOST_BIN, words, { env });
+    running.child.stdin.end(input);
+    return (await running).stdout;
+  };
   try {
-    sealpost(["login", site.url], token);
-    assert.match(sealpost(["recover", black.phraseFile]), /Your secret is on this device/);
-    sealpost(["play", game, "declare Bg3"]);
+    await sealpost(["login", site.url], token);
+    assert.match(await sealpost(["recover", black.phraseFile]), /Your secret is on this device/);
+    await sealpost(["play", game, "declare Bg3"]);
     await white.sees("The record is sound.");
-    assert.match(sealpost(["show", game]), /Black wins by checkmate[^]*The record is sound\./);
+    assert.match(await sealpost(["show", game]), /Black wins by checkmate[^]*The record is sound\./);
   } finally {
     rmSync(env.SEALPOST_HOME, { recursive: true, force: true });
   }
