@@ -1,6 +1,6 @@
 //! Style sheets, scripts and drawings, compiled into the binary.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 use axum::{
     Router,
@@ -58,6 +58,14 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
     Digest::of(all).to_string()[..10].to_owned()
 });
 
+/// The files as they are sent, by name.
+static SENT: LazyLock<HashMap<&str, String>> = LazyLock::new(|| {
+    let sent = |&(name, text): &(&'static str, &str)| {
+        (name, if name.ends_with(".js") { without_comments(text) } else { text.to_owned() })
+    };
+    FILES.iter().map(sent).collect()
+});
+
 /// The address of a static file.
 pub fn asset(name: &str) -> String {
     format!("/static/{}/{name}", *VERSION)
@@ -73,15 +81,14 @@ pub fn router() -> Router<Moderator> {
 
 /// Another version gets this one's file, since during an upgrade nodes serve each other's pages.
 async fn send_file(Path((version, name)): Path<(String, String)>) -> Reply {
-    let (_, text) = FILES.iter().find(|file| file.0 == name).ok_or_else(Failure::no_such_page)?;
+    let text = SENT.get(name.as_str()).ok_or_else(Failure::no_such_page)?;
     let kind = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         _ => "image/svg+xml",
     };
     let keep = if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
-    let text = if name.ends_with(".js") { without_comments(text) } else { text.to_string() };
-    Ok(([(CONTENT_TYPE, kind), (CACHE_CONTROL, keep)], text).into_response())
+    Ok(([(CONTENT_TYPE, kind), (CACHE_CONTROL, keep)], text.as_str()).into_response())
 }
 
 /// Empties the lines that are only a comment, which are a quarter of a script's compressed size.
