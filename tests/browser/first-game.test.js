@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { Site } from "./site.js";
+import { Site, bytesOf } from "./site.js";
 
 const site = new Site();
 
@@ -95,12 +95,8 @@ test("a game page is under 60 kB in all, and loads nothing from another host", a
   await fresh.page.goto(white.page.url());
   await listening;
 
-  let bytes = 0;
-  for (const request of requests) {
-    assert.ok(request.url().startsWith(site.url), request.url());
-    const { responseBodySize, responseHeadersSize } = await request.sizes();
-    bytes += responseBodySize + responseHeadersSize;
-  }
+  for (const request of requests) assert.ok(request.url().startsWith(site.url), request.url());
+  const bytes = await bytesOf(requests);
   console.log(`A game page is ${bytes} bytes in ${requests.length} requests.`);
   assert.ok(requests.some((request) => request.url().endsWith("figures.svg")));
   assert.ok(bytes < 60_000);

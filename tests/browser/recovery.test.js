@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { HOLD, downloaded, heldGame, hold, overhear, posted } from "./holder.js";
-import { Site, play } from "./site.js";
+import { Site, bytesOf, play } from "./site.js";
 
 const site = new Site();
 const vectors = JSON.parse(readFileSync(new URL("../phrase-vectors.json", import.meta.url), "utf8"));
@@ -161,8 +161,7 @@ test("the custody scripts load only where a secret may be held, and keep the pag
     await fresh.page.goto(person.page.url());
     await fresh.page.waitForFunction(() => Object.values(localStorage).join().includes(document.getElementById("receipt").textContent));
     if (person.phrase) await fresh.page.locator("#held form").first().waitFor({ state: "attached" });
-    const sizes = await Promise.all(requests.map((request) => request.sizes()));
-    const bytes = sizes.reduce((sum, size) => sum + size.responseBodySize + size.responseHeadersSize, 0);
+    const bytes = await bytesOf(requests);
     console.log(`${person.phrase ? "A holder's" : "Another player's"} game page is ${bytes} bytes.`);
     assert.equal(requests.some((request) => request.url().endsWith("/custody.js")), Boolean(person.phrase));
     assert.ok(bytes < 60_000);
