@@ -5,6 +5,8 @@ pub mod seal;
 
 pub mod diagram;
 
+pub mod language;
+
 pub mod games;
 
 pub mod mime;

@@ -7,10 +7,7 @@ use std::{
 };
 
 use futures_util::future::try_join_all;
-use sealpost::{
-    mail::read::{Received, Typed},
-    table,
-};
+use sealpost::mail::read::{Context, Outcome, Received};
 
 use crate::{
     Result,
@@ -57,10 +54,9 @@ fn time_reading(player: &Correspondent) {
     for copies in [1, 10] {
         let mail = player.reply("", copies);
         let timings = Timings::of(50, || {
-            let is_command = |line: &str| table::Command::recognise(line, None).is_some();
-            let typed =
-                Received::parse(black_box(mail.as_bytes())).map(|mail| mail.typed(&is_command));
-            assert_eq!(typed, Some(Typed::Nothing));
+            let mail = Received::parse(black_box(mail.as_bytes()));
+            let outcome = mail.map(|mail| mail.read(&Context::default()).outcome);
+            assert!(matches!(outcome, Some(Outcome::Nothing(_))));
         });
         println!("Reading a reply of {} kB: {:.2} ms", mail.len() / 1000, timings.percentile(0.5));
     }

@@ -3,37 +3,16 @@
 
 #![no_main]
 
-#[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/support/sim.rs"]
-mod sim;
+mod tables;
 
-use std::{hint::black_box, sync::LazyLock};
+use std::hint::black_box;
 
-use rand::{SeedableRng, rngs::StdRng};
-use sealpost::{
-    games::GAMES,
-    table::{Command, Fold},
-};
-use sim::{Sim, random_options};
-
-/// Every game, from before its first seal to some turns into play.
-static TABLES: LazyLock<Vec<Sim>> = LazyLock::new(|| {
-    let mut tables = Vec::new();
-    for (game, seed) in GAMES.iter().flat_map(|game| [(game, 0), (game, 1)]) {
-        let (rng, mut states) = (&mut StdRng::seed_from_u64(seed), Vec::new());
-        let mut sim = Sim::new(game, &random_options(game, rng));
-        sim.play_out(30, rng, |sim, _| states.push(sim.clone()));
-        states.push(sim);
-        let kept = [0, 1, 2, 3, 10, 25].into_iter().chain([states.len() - 1]);
-        tables.extend(kept.filter_map(|place| states.get(place).cloned()));
-    }
-    tables
-});
+use sealpost::table::{Command, Fold};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, text)) = input.split_first() else { return };
     let text = String::from_utf8_lossy(text);
-    let mut sim = TABLES[usize::from(choice) % TABLES.len()].clone();
+    let mut sim = tables::table(choice);
     let length = sim.lines.len();
 
     black_box(Command::parse_all(&text).is_ok());

@@ -144,6 +144,7 @@ impl Rules for OpenTable {
             free_text: true,
             many_lines: self.version >= 2,
             quiet_exits: self.version >= 2,
+            usual_letters: false,
         }
     }
 

@@ -49,6 +49,12 @@ pub trait Rules: Any + Send + Sync {
     /// Every replay goes through here, so canonical text is read without listing all actions.
     fn read(&self, seat: Seat, known: &Secrets, text: &str) -> Result<Vec<Reading>, Refusal>;
 
+    /// Whether `typed` is a way to write an action of any earlier turn, which had this canonical
+    /// `text` and this `label`.
+    fn spells(&self, typed: &str, text: &str, label: &str) -> bool {
+        typed == text || typed == label
+    }
+
     /// Plays an action. Any slips that open with it have been learnt just before, and after it was
     /// read.
     fn play(&mut self, seat: Seat, action: Action);
@@ -180,6 +186,8 @@ pub struct Customs {
     pub many_lines: bool,
     /// Whether `abort` only takes its seat out, and a game that is called off opens no slip.
     pub quiet_exits: bool,
+    /// Whether its pieces are written K, Q, R, B and N, which each language has its own letters for.
+    pub usual_letters: bool,
 }
 
 impl Customs {
@@ -190,6 +198,7 @@ impl Customs {
         free_text: false,
         many_lines: false,
         quiet_exits: false,
+        usual_letters: true,
     };
 
     /// A player's text as a slip's value, which is one line.

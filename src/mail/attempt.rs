@@ -5,10 +5,14 @@ use std::panic::AssertUnwindSafe;
 use futures_util::FutureExt;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Outlet, Post, Unsent, backoff::pause_after};
+use super::{
+    Outlet, Post, Unsent,
+    backoff::pause_after,
+    write::{Draft, Drafted},
+};
 use crate::{
     moderator::{Cause, Error, Letter, Result},
-    store::{Email, Queued},
+    store::{Awaited, Email, Queued},
     table::clock::DAY,
 };
 
@@ -20,6 +24,8 @@ pub(super) enum Outcome {
     /// It is no longer wanted, or is given up.
     Dropped,
     NoSuchAddress(Email),
+    /// It waits for the digest that is due at this time.
+    ForDigest(Timestamp),
     Later {
         due_at: Timestamp,
         was_tried: bool,
@@ -62,8 +68,10 @@ impl Post {
                 suspicion: None,
             });
         }
-        let Some((to, mail)) = self.encode(queued, letter).await? else {
-            return Ok(Outcome::Dropped);
+        let (Draft { to, tells_of, .. }, mail) = match self.draft(queued, letter).await? {
+            Drafted::Mail(draft) => self.encode(*draft, queued.serial).await?,
+            Drafted::Unwanted => return Ok(Outcome::Dropped),
+            Drafted::ForDigest(due_at) => return Ok(Outcome::ForDigest(due_at)),
         };
         let sent = match (&self.outlet, to.as_str().parse()) {
             (Outlet::Relay(relay), Ok(address)) => {
@@ -78,6 +86,7 @@ impl Post {
         let Err(error) = sent else {
             self.backoff.lock().note_taken();
             self.moderator.pay(&postage);
+            self.note_told(&tells_of).await;
             return Ok(Outcome::Sent);
         };
         Ok(self.after_refusal(queued, letter, to, error))
@@ -138,10 +147,19 @@ impl Post {
         }
     }
 
-    async fn encode(&self, queued: &Queued, letter: &Letter) -> Result<Option<(Email, Vec<u8>)>> {
-        let Some(draft) = self.draft(queued, letter).await? else { return Ok(None) };
-        let (own, serial) = (self.own.clone(), queued.serial);
-        let encoding = move || draft.message(&own, serial).map(|mail| Some((draft.to, mail)));
+    /// If this fails, those turns' notices call for a second digest.
+    async fn note_told(&self, turns: &[Awaited]) {
+        let writing = self.moderator.write(|work| {
+            turns.iter().for_each(|&awaited| work.change.note_told_in_digest(awaited, work.now));
+        });
+        if let Err(error) = writing.await {
+            tracing::error!(%error, "cannot note what a digest has told of");
+        }
+    }
+
+    async fn encode(&self, draft: Draft, serial: i64) -> Result<(Draft, Vec<u8>)> {
+        let own = self.own.clone();
+        let encoding = move || draft.message(&own, serial).map(|mail| (draft, mail));
         let encoded = tokio::task::spawn_blocking(encoding).await;
         (encoded.unwrap_or_else(|panic| Err(panic.into())))
             .map_err(|error| Error::Damaged(format!("a mail could not be encoded: {error}")))

@@ -97,6 +97,7 @@ impl Post {
             let queued = &due[*place];
             match outcome {
                 Outcome::NotTried => work.change.put_off_letter(queued, queued.queued_at, false),
+                Outcome::ForDigest(due_at) => work.change.hold_for_digest(queued, *due_at),
                 Outcome::RelayFailed(why) => {
                     // To the back, in case the relay would take the others.
                     work.change.put_off_letter(queued, work.now, true);

@@ -12,18 +12,21 @@ use crate::{
 const ALL: usize = i32::MAX as usize;
 const AT_ONCE: usize = 8;
 
+impl Work {
+    /// Each running game's timer then finds the seat deleted, and leaves the game.
+    pub(super) fn erase_player(&mut self, player: PlayerId) {
+        self.change.erase_player(player);
+        self.change.wake_games_of(player, self.now);
+        self.signal(Signal::Revoked(Some(player)));
+    }
+}
+
 impl Moderator {
     /// Deletes all but the handle, and then leaves each running game. Records are never changed, so
     /// they still audit.
     pub async fn delete_account(&self, player: PlayerId) -> Result<()> {
         let games = self.store.games_of(player, Shelf::Running, 0, ALL).await?;
-        self.write(|work| {
-            work.change.erase_player(player);
-            // If the rest is cut short, each game's timer finds the seat deleted.
-            work.change.wake_games_of(player, work.now);
-            work.signal(Signal::Revoked(Some(player)));
-        })
-        .await?;
+        self.write(|work| work.erase_player(player)).await?;
         stream::iter(games).for_each_concurrent(AT_ONCE, |game| self.attend_to(game.id)).await;
         Ok(())
     }

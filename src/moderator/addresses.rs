@@ -32,6 +32,17 @@ impl Moderator {
     pub async fn request_address(&self, email: &str, asker: Option<PlayerId>) -> Result<()> {
         let email: Email =
             email.parse().map_err(|why| Error::malformed("an address", email, why))?;
+        let mut work = self.work();
+        self.stage_address_request(&mut work, email, asker).await?;
+        self.commit(work).await
+    }
+
+    pub(super) async fn stage_address_request(
+        &self,
+        work: &mut Work,
+        email: Email,
+        asker: Option<PlayerId>,
+    ) -> Result<()> {
         self.limit(Limit::Links, &email)?;
         match asker {
             Some(asker) if self.store.addresses_of(asker).await?.len() >= MAX_ADDRESSES => {
@@ -49,15 +60,10 @@ impl Moderator {
             None if !self.pay_for_unasked_mail(&email).await? => return Ok(()),
             None => {}
         }
-        self.write(|work| {
-            let request = self.stage_request(
-                work,
-                &AddressRequest { email: email.clone(), asker },
-                LINK_LIFETIME,
-            );
-            work.post(None, Letter::Address { email, request });
-        })
-        .await
+        let request = AddressRequest { email: email.clone(), asker };
+        let request = self.stage_request(work, &request, LINK_LIFETIME);
+        work.post(None, Letter::Address { email, request });
+        Ok(())
     }
 
     /// Keeps `what`, encrypted, until it is used or `lifetime` has passed.
@@ -231,23 +237,32 @@ impl Moderator {
     }
 
     /// Has mail go to another of a player's addresses.
-    pub async fn make_main_address(&self, player: PlayerId, email: &str) -> Result<()> {
+    pub(super) async fn stage_main_address(
+        &self,
+        work: &mut Work,
+        player: PlayerId,
+        email: &str,
+    ) -> Result<()> {
         let (email, _) = self.own_address(player, email).await?;
-        let mut work = self.work();
         work.change.make_main_address(&email, player);
-        self.stage_end_of_bounces(&mut work, player, None).await?;
-        self.commit(work).await
+        work.say("Mail now goes to that address.");
+        self.stage_end_of_bounces(work, player, None).await.map(drop)
     }
 
-    pub async fn remove_address(&self, player: PlayerId, email: &str) -> Result<()> {
+    pub(super) async fn stage_removal(
+        &self,
+        work: &mut Work,
+        player: PlayerId,
+        email: &str,
+    ) -> Result<()> {
         let (email, others) = self.own_address(player, email).await?;
-        let mut work = self.work();
         work.change.remove_address(&email, player);
+        work.say("The address is removed.");
         if let Some(next) = others.first().filter(|next| !next.main) {
             work.change.make_main_address(&next.email, player);
-            self.stage_end_of_bounces(&mut work, player, None).await?;
+            self.stage_end_of_bounces(work, player, None).await?;
         }
-        self.commit(work).await
+        Ok(())
     }
 
     /// One of a player's addresses, and the rest.

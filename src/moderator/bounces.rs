@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{About, Answer, Cause, Error, Letter, Moderator, Result, Work};
+use super::{Answer, Cause, Error, Letter, Moderator, Result, Work};
 use crate::{
     seal::GameId,
     store::{Address, Delivery, Email, Shelf, StoppedAddress},
@@ -159,11 +159,5 @@ fn trial_letter() -> Letter {
         "Mail to this address has bounced, so this is a test.",
         "If it does not bounce too, your mail and your clocks start again in an hour.",
     ];
-    Letter::Answer(Answer {
-        about: About::Nothing,
-        said: said.map(String::from).into(),
-        refused: false,
-        queries: Vec::new(),
-        in_reply_to: None,
-    })
+    Letter::Answer(Answer { said: said.map(String::from).into(), ..Answer::default() })
 }

@@ -14,7 +14,8 @@ use crate::{
     table::{PlayerId, Table},
 };
 
-const MAX_CHARACTERS: usize = 1000;
+/// In characters.
+pub const MAX_MESSAGE: usize = 1000;
 const MAX_LINES: usize = 2000;
 
 impl Moderator {
@@ -42,9 +43,9 @@ impl Moderator {
             )));
         }
         for (number, text) in (last + 1..).zip(texts) {
-            if text.chars().count() > MAX_CHARACTERS {
+            if text.chars().count() > MAX_MESSAGE {
                 return Err(Error::Invalid(format!(
-                    "A message is at most {MAX_CHARACTERS} characters. Shorten it."
+                    "A message is at most {MAX_MESSAGE} characters. Shorten it."
                 )));
             }
             if table.fold().seats().len() > 2 && is_to_someone(text, table) {

@@ -3,6 +3,7 @@
 //! Every door calls the methods of [`Moderator`], and none reaches a table or the key another way.
 
 mod account;
+mod account_commands;
 mod addresses;
 mod answer;
 mod bounces;
@@ -14,6 +15,7 @@ mod deadlines;
 mod error;
 mod events;
 mod export;
+mod follow_ups;
 mod health;
 mod heartbeat;
 mod house;
@@ -48,6 +50,7 @@ use std::{ops::Deref, sync::Arc};
 
 pub use addresses::{AddressRequest, RequestId};
 pub use answer::{Answer, Query};
+pub use chat::MAX_MESSAGE;
 pub use clock::Clock;
 pub use error::Error;
 pub use events::{EventView, Standing as EventStanding};
@@ -61,7 +64,7 @@ pub use live::{Subscription, Update};
 pub use mail_trouble::MailStatus;
 pub use new_game::NewGame;
 pub use orders::{About, Done, Order};
-pub use players::Token;
+pub use players::{Token, is_made_up};
 pub use queries::{Page, game_path};
 pub use rematches::Rematch;
 pub use repeats::{FirstAnswer, Repeatable};

@@ -184,7 +184,9 @@ impl Moderator {
         let id = self.invited_game(token)?;
         let mut attempts = self.attempts(Some(id)).await;
         loop {
-            let outcome = self.try_seat(player, id).await;
+            let mut work = self.work();
+            self.stage_seat(&mut work, player, id).await?;
+            let outcome = self.commit(work).await;
             if !attempts.again(&outcome) {
                 outcome?;
                 return self.view(id, Some(player)).await;
@@ -192,7 +194,32 @@ impl Moderator {
         }
     }
 
-    async fn try_seat(&self, player: PlayerId, id: GameId) -> Result<()> {
+    /// Seats `player` by an invite link, or by the start of an open challenge's id.
+    pub(super) async fn stage_join(
+        &self,
+        work: &mut Work,
+        player: PlayerId,
+        code: &str,
+    ) -> Result<GameId> {
+        let id = match code.rsplit_once('/') {
+            Some((_, token)) => self.invited_game(token)?,
+            None => {
+                let (open, code) = (self.challenges(Some(player)).await?, code.to_lowercase());
+                let mut ids = open
+                    .iter()
+                    .map(|challenge| challenge.id)
+                    .filter(|id| id.as_str().starts_with(&code));
+                ids.next().filter(|_| ids.next().is_none() && code.len() >= 4).ok_or_else(|| {
+                    Error::Invalid("No open challenge has that tag. It may have been taken. To see the rest, write: challenges".into())
+                })?
+            }
+        };
+        self.stage_seat(work, player, id).await?;
+        work.say("You have taken the seat.");
+        Ok(id)
+    }
+
+    async fn stage_seat(&self, work: &mut Work, player: PlayerId, id: GameId) -> Result<()> {
         let live = self.table(id).await?;
         let seat = match (live.table.seat_of(player), live.table.free_seat()) {
             (None, Some(seat)) => seat,
@@ -210,17 +237,17 @@ impl Moderator {
         for sitter in live.table.sitters().values() {
             self.check_welcome(sitter, player).await?;
         }
-        let mut work = self.work();
-        self.check_room(&mut work, player).await?;
-        let Invitee { sitter, reachable } = self.invitee(player).await?;
+        self.check_room(work, player).await?;
+        let Invitee { mut sitter, reachable } = self.invitee(player).await?;
+        sitter.handle = work.new_handle.clone().unwrap_or(sitter.handle);
 
         let mut before = super::tables::Live::clone(&live);
         if reachable {
             before.row.reachable = before.row.reachable.with(seat);
         }
         let decision = live.table.seat(seat, sitter, &live.moment, &mut rng())?;
-        self.stage(&mut work, Before::Stored(&before), decision);
-        self.commit(work).await
+        self.stage(work, Before::Stored(&before), decision);
+        Ok(())
     }
 
     /// Refuses `player` if `host` has blocked them.

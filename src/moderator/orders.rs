@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Error, Limit, Moderator, NewGame, Result, Work,
+    Error, Limit, Moderator, NewGame, Query, Result, Work,
     players::chosen_handle,
     storage_budget::{Author, need_of},
     tables::Live,
@@ -12,15 +12,22 @@ use super::{
 use crate::{
     seal::{GameId, Seat},
     store::EventId,
-    table::{Command, Door, PlayerId, Request, View},
+    table::{AccountCommand, Command, Door, PlayerId, Request, View},
 };
 
 /// What commands are about, besides the player who sends them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum About {
+    #[default]
     Nothing,
     Game(GameId),
     Event(EventId),
+}
+
+impl About {
+    pub fn game(self) -> Option<GameId> {
+        if let Self::Game(id) = self { Some(id) } else { None }
+    }
 }
 
 /// Commands that succeed or fail together.
@@ -59,7 +66,7 @@ impl Moderator {
     /// Runs an order, and lets `finish` add to the same commit: a mail's duplicate key and its
     /// answer. It is given what the answer will be about, and may be called more than once.
     ///
-    /// By mail, `help`, `rules`, `games` and `confirm` do nothing here, and are for the caller.
+    /// By mail, a [`Query`] does nothing here, and is for the caller to answer.
     pub async fn run_and(
         &self,
         order: &Order,
@@ -71,7 +78,7 @@ impl Moderator {
         if order.door == Door::Mail {
             self.active_player(order.player).await?;
         }
-        let game = if let About::Game(id) = order.about { Some(id) } else { None };
+        let game = order.about.game();
         let _alone = match order.commands.iter().any(starts_games) {
             true => self.lock_starts(order.player).await,
             false => None,
@@ -232,11 +239,13 @@ impl Moderator {
     /// Refuses an order whose other commands would be refused after its action. Such a refusal could
     /// tell what the action would have led to, with nothing played.
     async fn rehearse_others(&self, order: &Order, sitting: &Sitting) -> Result<()> {
+        use AccountCommand::{Digest, Letters, MailOff, Notation};
         let is_apart = |command: &&Command| {
-            matches!(
-                command,
-                Command::Rematch | Command::New(_) | Command::Event(_) | Command::Name(_)
-            )
+            // Some of these spend a budget, which a rehearsal would spend twice.
+            let is_setting =
+                matches!(command, Command::Account(Letters(_) | Digest(_) | Notation(_) | MailOff));
+            starts_games(command)
+                || matches!(command, Command::Name(_) | Command::Account(_)) && !is_setting
         };
         match order.commands.iter().find(is_apart) {
             Some(command) => {
@@ -287,6 +296,12 @@ impl Moderator {
                 (Command::Event(proposal), ..) => {
                     about = About::Event(self.stage_event(work, player, proposal).await?)
                 }
+                (Command::Join(code), ..) => {
+                    about = About::Game(self.stage_join(work, player, code).await?)
+                }
+                (Command::Account(command), ..) => {
+                    self.stage_account_command(work, player, command).await?
+                }
                 (Command::Rematch, Some(sitting), _) => {
                     about = About::Game(self.stage_rematch(work, sitting).await?)
                 }
@@ -305,10 +320,18 @@ impl Moderator {
                 (&Command::Custody(holds), ..) => self.stage_custody(work, player, holds),
                 (Command::Stop, ..) => self.stage_stop(work, player).await?,
                 (Command::Resume, ..) => self.stage_resume(work, player).await?,
-                (Command::Help | Command::Rules(_) | Command::Games | Command::Confirm, ..) => {
+                (Command::Confirm, ..) => {
+                    let why = "Nothing is waiting to be confirmed: confirm answers a mail that asks \
+                               for it, once. If it was not done already, send your command again.";
+                    return Err(Error::Invalid(why.into()));
+                }
+                (_, _, _)
+                    if let Some(query) = Query::of(command)
+                        && (sitting.is_some() || !command.needs_game()) =>
+                {
                     if order.door != Door::Mail {
-                        let game = sitting.map(|sitting| sitting.live.table.fold().game());
-                        work.say(self.answer_query(player, command, game).await?);
+                        let table = sitting.map(|sitting| &*sitting.live.table);
+                        work.say(self.answer_query(player, &query, table).await?);
                     }
                 }
                 (Command::Show | Command::Accept | Command::Decline, _, About::Event(_))
@@ -338,6 +361,7 @@ fn changes_own_games(command: &Command) -> bool {
             | Command::Stop
             | Command::Resume
             | Command::Block(_)
+            | Command::Account(_)
     )
 }
 
@@ -347,5 +371,5 @@ fn turns_on_time(command: &Command) -> bool {
 }
 
 fn starts_games(command: &Command) -> bool {
-    matches!(command, Command::New(_) | Command::Event(_) | Command::Rematch)
+    matches!(command, Command::New(_) | Command::Event(_) | Command::Join(_) | Command::Rematch)
 }

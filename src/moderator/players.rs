@@ -58,7 +58,8 @@ pub(super) fn chosen_handle(text: &str) -> Result<Handle> {
 const COLOURS: [&str; 8] = ["amber", "azure", "coral", "ivory", "olive", "russet", "sable", "teal"];
 const BIRDS: [&str; 8] = ["crane", "finch", "heron", "lark", "owl", "raven", "swift", "wren"];
 
-pub(super) fn is_made_up(handle: &Handle) -> bool {
+/// Whether it is one that [`made_up_handle`] gives.
+pub fn is_made_up(handle: &Handle) -> bool {
     matches!(handle.as_str().split('-').collect::<Vec<_>>()[..], [colour, bird, number]
         if COLOURS.contains(&colour) && BIRDS.contains(&bird) && number.parse::<u32>().is_ok())
 }
@@ -123,6 +124,18 @@ impl Moderator {
         label: &str,
     ) -> Result<Token> {
         self.limit(super::Limit::Commands, player)?;
+        let mut work = self.work();
+        let token = self.stage_token(&mut work, player, kind, label).await?;
+        self.commit(work).await.map(|()| token)
+    }
+
+    pub(super) async fn stage_token(
+        &self,
+        work: &mut Work,
+        player: PlayerId,
+        kind: TokenKind,
+        label: &str,
+    ) -> Result<Token> {
         if label.chars().count() > 60 || label.contains(char::is_control) {
             return Err(Error::Invalid(
                 "A token's label is one line of up to 60 characters.".into(),
@@ -130,7 +143,6 @@ impl Moderator {
         }
         let same_kind: Vec<TokenInfo> =
             self.tokens(player).await?.into_iter().filter(|t| t.kind == kind).collect();
-        let mut work = self.work();
         match same_kind.first().filter(|_| same_kind.len() >= MAX_API_TOKENS) {
             Some(_) if kind == TokenKind::Api => {
                 return Err(Error::Untimely(format!(
@@ -140,9 +152,7 @@ impl Moderator {
             Some(oldest) => work.change.remove_tokens_of(player, Some(oldest.id)),
             None => {}
         }
-        let token = work.issue_token(player, kind, label.trim());
-        self.commit(work).await?;
-        Ok(token)
+        Ok(work.issue_token(player, kind, label.trim()))
     }
 
     /// Oldest first.
@@ -152,14 +162,7 @@ impl Moderator {
 
     /// Revokes one of a player's tokens or, with no `id`, all of them and any link in the mail.
     pub async fn revoke_tokens(&self, player: PlayerId, id: Option<i64>) -> Result<()> {
-        self.write(|work| {
-            work.change.remove_tokens_of(player, id);
-            if id.is_none() {
-                work.change.note_signed_out(player, work.now);
-            }
-            work.signal(Signal::Revoked(Some(player)));
-        })
-        .await
+        self.write(|work| work.revoke_tokens(player, id)).await
     }
 
     pub async fn sign_out(&self, token: &str) -> Result<()> {
@@ -182,6 +185,14 @@ impl Moderator {
 }
 
 impl Work {
+    pub(super) fn revoke_tokens(&mut self, player: PlayerId, id: Option<i64>) {
+        self.change.remove_tokens_of(player, id);
+        if id.is_none() {
+            self.change.note_signed_out(player, self.now);
+        }
+        self.signal(Signal::Revoked(Some(player)));
+    }
+
     pub fn issue_token(&mut self, player: PlayerId, kind: TokenKind, label: &str) -> Token {
         let token = format!("sp_{}", BASE32_DNSSEC.encode(&rand::random::<[u8; 20]>()));
         self.add_token(player, &Digest::of(&token), kind, label);

@@ -86,13 +86,4 @@ impl Moderator {
         work.say("Mail will be sent to you again.");
         self.stage_end_of_forced_vacation(work, player).await
     }
-
-    /// Turns mail off for someone who plays on the site, leaving their clocks alone.
-    pub async fn turn_mail_off(&self, player: PlayerId) -> Result<()> {
-        self.write(|work| {
-            work.change.set_delivery(player, Delivery::Stopped);
-            work.change.touch_running_games_of(player);
-        })
-        .await
-    }
 }

@@ -24,7 +24,7 @@ pub(super) fn need_of(command: &Command) -> Option<Need> {
     use Command::*;
     match command {
         Accept | Seal(_) | Commit(_) | Act(_) | Try(_) => Some(Need::Essential),
-        Say(_) | If(_) | New(_) | Event(_) | Rematch | Name(_) => Some(Need::Optional),
+        Say(_) | If(_) | New(_) | Event(_) | Join(_) | Rematch | Name(_) => Some(Need::Optional),
         _ => None,
     }
 }

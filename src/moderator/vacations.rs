@@ -7,7 +7,7 @@ use crate::{
     store::ForcedVacation,
     table::{
         PlayerId,
-        clock::{DAY, LONGEST_GAP, read_span, span_in_words},
+        clock::{DAY, LONGEST_GAP, read_date, read_span, span_in_words},
     },
 };
 
@@ -71,7 +71,12 @@ impl Moderator {
         let Vacation { until, left, count, .. } = self.vacation_after(work, player).await?;
         let allowance = format!("You have {} of vacation left.", span_in_words(left));
         let text = text.to_ascii_lowercase();
-        match read_span(&text) {
+        let span = match text.split_once(' ') {
+            Some(("until" | "till", day)) => Some(self.span_through(player, day, work.now).await?),
+            Some(("for", span)) => read_span(span),
+            _ => read_span(&text),
+        };
+        match span {
             Some(span) if span > left => {
                 Err(Error::Invalid(format!("{allowance} Ask for no more than that.")))
             }
@@ -87,7 +92,30 @@ impl Moderator {
                 Ok(())
             }
             None => Err(Error::Invalid(format!(
-                "Say how long: vacation 10d. To come back: vacation end. {allowance}"
+                "Say how long: vacation 10d, or vacation until 20 May. To come back: vacation end. {allowance}"
+            ))),
+        }
+    }
+
+    /// The time from `now` to the end of a day in the player's zone.
+    async fn span_through(
+        &self,
+        player: PlayerId,
+        day: &str,
+        now: Timestamp,
+    ) -> Result<SignedDuration> {
+        let zone = self.active_player(player).await?.zone.time_zone().clone();
+        let today = now.to_zoned_datetime(zone.clone()).date();
+        let end =
+            read_date(day, today).and_then(|day| day.tomorrow().ok()?.to_zoned_datetime(zone).ok());
+        match end.map(|end| now.duration_until(end.timestamp())) {
+            Some(span) if span.is_positive() => Ok(span),
+            Some(_) => Err(Error::Invalid(
+                "That day has passed. Name the last day of your vacation.".into(),
+            )),
+            None => Err(Error::Invalid(format!(
+                "\"{}\" is not a day that can be read in only one way. Write it like 20 May, or 2027-05-20.",
+                crate::games::excerpt(day)
             ))),
         }
     }
@@ -101,7 +129,11 @@ impl Moderator {
     ) -> Result<()> {
         let has_told = work.new_vacation.is_some();
         set_vacation(work, player, Some(work.now + span));
-        work.say(format!("Your clocks are stopped for {}.", span_in_words(span)));
+        let end = self.active_player(player).await?.zone.show(work.now + span);
+        work.say(format!(
+            "Your clocks are stopped for {}. They start again on {end}.",
+            span_in_words(span)
+        ));
         if is_news && !has_told {
             for (game, seat, other) in self.store.opponents_who_listen(player).await? {
                 work.post(Some(other), Letter::Notice { game, seat, cause: Cause::Away });

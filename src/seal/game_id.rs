@@ -6,13 +6,23 @@ use super::{Malformed, serde_as_text};
 pub(super) const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 const LENGTH: usize = 13;
 
-/// Names a game. Its 65 random bits are all that keeps an unlisted game from being found.
+/// Names a game. Its random bits are all that keeps an unlisted game from being found.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GameId([u8; LENGTH]);
 
 impl GameId {
+    /// Its first four characters are its tag in mails, so they are never like a word, a number or a
+    /// move. That leaves over 64 random bits.
     pub fn random() -> Self {
-        Self::from_bits(rand::random())
+        let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'h', b'1'..=b'8']);
+        loop {
+            let id = Self::from_bits(rand::random());
+            let tag = &id.0[..4];
+            let digits = tag.iter().filter(|c| c.is_ascii_digit()).count();
+            if (1..4).contains(&digits) && !tag.contains(&b'x') && !tag.windows(2).any(is_square) {
+                return id;
+            }
+        }
     }
 
     /// The id made of the lowest 65 bits.

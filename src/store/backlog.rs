@@ -6,6 +6,7 @@ use super::{Millis, Store, StoreError};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Backlog {
+    /// Less the notices that wait for a daily digest.
     pub letters: i64,
     /// Less those that are put off untried, because they wait for a budget.
     pub oldest_letter: Option<Timestamp>,
@@ -54,7 +55,8 @@ impl Store {
 
     pub async fn backlog(&self) -> Result<Backlog, StoreError> {
         const COUNTS: &str = "SELECT * FROM (SELECT COUNT(*),
-                MIN(CASE WHEN attempts > 0 OR due_at < queued_at + 120000 THEN queued_at END) FROM outbox) letters,
+                MIN(CASE WHEN attempts > 0 OR due_at < queued_at + 120000 THEN queued_at END)
+                FROM outbox WHERE for_digest = 0) letters,
             (SELECT COUNT(*), MIN(due_at) FROM timers) timers";
         type Columns = (i64, Option<Millis>, i64, Option<Millis>);
         let (letters, oldest, running_games, next): Columns =
@@ -66,7 +68,8 @@ impl Store {
     /// Oldest first.
     pub async fn waiting_letters(&self, limit: usize) -> Result<Vec<WaitingLetter>, StoreError> {
         const OLDEST: &str = "SELECT o.id, o.sealed, p.handle, o.queued_at, o.due_at, o.attempts
-            FROM outbox o LEFT JOIN players p ON p.id = o.player_id ORDER BY o.queued_at, o.id LIMIT $1";
+            FROM outbox o LEFT JOIN players p ON p.id = o.player_id
+            WHERE o.for_digest = 0 ORDER BY o.queued_at, o.id LIMIT $1";
         type Columns = (String, Vec<u8>, Option<String>, Millis, Millis, i64);
         let letter =
             |(id, sealed, handle, Millis(queued_at), Millis(due_at), attempts): Columns| {

@@ -106,6 +106,7 @@ impl Change {
         self.push(&FORGET, args![time]);
         self.forget_bounces_before(time);
         self.forget_set_aside_before(time);
+        self.forget_follow_ups_before(time);
     }
 
     pub fn set_bookmark(&mut self, folder: &str, mark: Bookmark) {

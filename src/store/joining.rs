@@ -107,7 +107,17 @@ static EVENTS: [Write; 3] = [
     Write::plain("UPDATE events SET organiser_id = $2 WHERE organiser_id = $1"),
 ];
 
-static ACCOUNT: [Write; 10] = [
+static ACCOUNT: [Write; 12] = [
+    Write::plain(
+        "UPDATE follow_ups SET player_id = $2
+        WHERE player_id = $1 AND mark NOT IN (SELECT mark FROM follow_ups WHERE player_id = $2)",
+    ),
+    Write::plain(
+        "UPDATE players SET notation = COALESCE(notation, (SELECT notation FROM players WHERE id = $1)),
+            passes_letters = (SELECT MAX(passes_letters) FROM players WHERE id IN ($1, $2)),
+            gets_digest = (SELECT MAX(gets_digest) FROM players WHERE id IN ($1, $2))
+        WHERE id = $2",
+    ),
     Write::plain("UPDATE players SET joined_into = $2 WHERE joined_into = $1"),
     Write::plain("UPDATE handles SET player_id = $2 WHERE player_id = $1"),
     Write::plain("UPDATE tokens SET player_id = $2 WHERE player_id = $1"),

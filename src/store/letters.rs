@@ -20,7 +20,7 @@ impl Change {
         static QUEUE: Write = Write::plain(
             "INSERT INTO outbox VALUES {rows} ON CONFLICT (id) DO UPDATE SET
                 serial = excluded.serial, player_id = excluded.player_id, sealed = excluded.sealed,
-                queued_at = excluded.queued_at, due_at = excluded.due_at, attempts = 0, caused_by = excluded.caused_by,
+                queued_at = excluded.queued_at, due_at = excluded.due_at, attempts = 0, for_digest = 0, caused_by = excluded.caused_by,
                 game_id = COALESCE(excluded.game_id, outbox.game_id), seat = COALESCE(excluded.seat, outbox.seat),
                 awaited_since = COALESCE(excluded.awaited_since, outbox.awaited_since)",
         );
@@ -29,7 +29,7 @@ impl Change {
         let (seat, since) = awaited.map(|awaited| (awaited.seat, awaited.since)).unzip();
         self.push(
             &QUEUE,
-            args![id, serial, player, sealed, now, now, 0_i64, game, seat, since, caused_by],
+            args![id, serial, player, sealed, now, now, 0_i64, game, seat, since, caused_by, false],
         );
     }
 }

@@ -72,6 +72,12 @@ impl Store {
         });
         Ok(letters.collect())
     }
+
+    /// Whether a letter that was due is still in the outbox.
+    pub async fn is_queued(&self, letter: &Queued) -> Result<bool, StoreError> {
+        const COUNT: &str = "SELECT COUNT(*) FROM outbox WHERE id = $1 AND serial = $2";
+        Ok(self.count(COUNT, args![letter.id.as_str(), letter.serial]).await? > 0)
+    }
 }
 
 impl Change {
@@ -80,10 +86,41 @@ impl Change {
         self.push(&REMOVE, args![letter.id.as_str(), letter.serial]);
     }
 
+    /// Keeps a notice for the digest that is due at a time.
+    pub fn hold_for_digest(&mut self, letter: &Queued, due_at: Timestamp) {
+        // Its player may have turned the digest off since the notice was looked at.
+        static HOLD: Write = Write::plain(
+            "UPDATE outbox SET due_at = $3, for_digest = 1 WHERE id = $1 AND serial = $2
+                AND EXISTS (SELECT 1 FROM players WHERE id = outbox.player_id AND gets_digest = 1)",
+        );
+        self.push(&HOLD, args![letter.id.as_str(), letter.serial, due_at]);
+    }
+
+    pub(super) fn release_from_digest(&mut self, player: PlayerId, now: Timestamp) {
+        static RELEASE: Write = Write::plain(
+            "UPDATE outbox SET due_at = $2, for_digest = 0 WHERE player_id = $1 AND for_digest = 1",
+        );
+        self.push(&RELEASE, args![player, now]);
+    }
+
+    /// A digest has told of a wait, so its own notice is not sent, and its clock starts.
+    pub fn note_told_in_digest(&mut self, awaited: Awaited, now: Timestamp) {
+        static START: Write = Write::plain(
+            "INSERT INTO late_notices SELECT game_id, seat, awaited_since, $4 FROM outbox
+            WHERE game_id = $1 AND seat = $2 AND awaited_since = $3 AND id LIKE '%/%' ON CONFLICT DO NOTHING",
+        );
+        static REMOVE: Write = Write::plain(
+            "DELETE FROM outbox WHERE game_id = $1 AND seat = $2 AND awaited_since = $3 AND id LIKE '%/%'",
+        );
+        self.push(&START, args![awaited.game, awaited.seat, awaited.since, now]);
+        self.push(&REMOVE, args![awaited.game, awaited.seat, awaited.since]);
+    }
+
     /// Gives a letter back to be sent at `due_at`, counting an attempt if it `was_tried`.
     pub fn put_off_letter(&mut self, letter: &Queued, due_at: Timestamp, was_tried: bool) {
         static PUT_OFF: Write = Write::plain(
-            "UPDATE outbox SET due_at = $3, attempts = attempts + $4 WHERE id = $1 AND serial = $2",
+            "UPDATE outbox SET due_at = $3, attempts = attempts + $4, for_digest = 0
+            WHERE id = $1 AND serial = $2",
         );
         self.push(&PUT_OFF, args![letter.id.as_str(), letter.serial, due_at, was_tried]);
     }

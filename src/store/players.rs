@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::{
     Change, Conflict, Millis, Parsed, Store, StoreError, Value, Write, Zone, value::words,
 };
-use crate::{record::Handle, table::PlayerId};
+use crate::{language::Language, record::Handle, table::PlayerId};
 
 words! {
     Standing {
@@ -27,6 +27,12 @@ pub struct Player {
     pub holds_secrets: bool,
     /// When they last signed out everywhere.
     pub signed_out_at: Timestamp,
+    /// The piece letters of their mail, once they have chosen any.
+    pub notation: Option<&'static Language>,
+    /// Whether the prose of their mail is passed on without `send`.
+    pub passes_letters: bool,
+    /// Whether one list a day takes the place of their turn mails.
+    pub gets_digest: bool,
 }
 
 #[derive(sqlx::FromRow)]
@@ -38,6 +44,9 @@ struct PlayerRow {
     standing: Parsed<Standing>,
     holds_secrets: i64,
     signed_out_at: Millis,
+    notation: Option<String>,
+    passes_letters: i64,
+    gets_digest: i64,
 }
 
 impl Store {
@@ -77,6 +86,9 @@ impl Store {
             standing: row.standing.0,
             holds_secrets: row.holds_secrets == 1,
             signed_out_at: row.signed_out_at.0,
+            notation: row.notation.as_deref().and_then(Language::named),
+            passes_letters: row.passes_letters == 1,
+            gets_digest: row.gets_digest == 1,
         });
         Ok(players.collect())
     }
@@ -128,6 +140,23 @@ impl Change {
         self.push(&SET, args![id, holds]);
     }
 
+    pub fn set_notation(&mut self, id: PlayerId, language: &Language) {
+        static SET: Write = Write::plain("UPDATE players SET notation = $2 WHERE id = $1");
+        self.push(&SET, args![id, language.code]);
+    }
+
+    pub fn set_passes_letters(&mut self, id: PlayerId, passes: bool) {
+        static SET: Write = Write::plain("UPDATE players SET passes_letters = $2 WHERE id = $1");
+        self.push(&SET, args![id, passes]);
+    }
+
+    /// The notices that wait for a digest are looked at again.
+    pub fn set_gets_digest(&mut self, id: PlayerId, gets: bool, now: Timestamp) {
+        static SET: Write = Write::plain("UPDATE players SET gets_digest = $2 WHERE id = $1");
+        self.push(&SET, args![id, gets]);
+        self.release_from_digest(id, now);
+    }
+
     pub fn note_signed_out(&mut self, id: PlayerId, now: Timestamp) {
         static SET: Write = Write::plain("UPDATE players SET signed_out_at = $2 WHERE id = $1");
         self.push(&SET, args![id, now]);
@@ -154,7 +183,8 @@ impl Change {
 
     /// Deletes all that is about a player but their handle and their games.
     pub fn erase_player(&mut self, id: PlayerId) {
-        static ERASURES: [Write; 12] = [
+        static ERASURES: [Write; 13] = [
+            Write::plain("DELETE FROM follow_ups WHERE player_id = $1"),
             Write::plain(
                 "DELETE FROM approaches WHERE player_id = $1 OR email IN (SELECT email FROM addresses WHERE player_id = $1)",
             ),

@@ -16,6 +16,11 @@ impl Zone {
     pub fn time_zone(&self) -> &TimeZone {
         &self.0
     }
+
+    /// A time as a mail gives it: "Monday 8 March, 12:00 UTC".
+    pub fn show(&self, time: jiff::Timestamp) -> String {
+        time.to_zoned_datetime(self.0.clone()).strftime("%A %-d %B, %H:%M %Z").to_string()
+    }
 }
 
 impl FromStr for Zone {

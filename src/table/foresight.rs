@@ -44,7 +44,7 @@ impl View {
             );
         };
         let (mut rules, own) = (self.fold().rules().clone_box(), self.secrets());
-        let (line, warnings) = rehearse(&mut *rules, seat, own, texts, Door::Form)?;
+        let (line, warnings) = rehearse(&mut *rules, (seat, self.turn()), own, texts, Door::Form)?;
         let is_reply = line.len() % 2 == 1;
         let actor = match rules.next() {
             Next::Act(seats) => seats.iter().find(|&actor| (actor == seat) == is_reply),

@@ -8,9 +8,7 @@ use std::collections::BTreeMap;
 use rand::rngs::StdRng;
 use smol_str::SmolStr;
 
-use super::{
-    Command, Door, Fold, MAX_TEXT, Refused, Slip, invalid, plans::rehearse, reading::choose,
-};
+use super::{Command, Door, Fold, MAX_TEXT, Refused, Slip, invalid, plans::rehearse};
 use crate::{
     games::{Offer, all_of},
     record::Holder,
@@ -116,7 +114,7 @@ impl<'a> Hand<'a> {
                 // The server keeps a conditional move, so it is read on what the server knows.
                 let (line, _) = rehearse(
                     &mut *fold.rules().clone_box(),
-                    seat,
+                    (seat, fold.turn()),
                     fold.opened(),
                     &texts,
                     Door::Client,
@@ -164,7 +162,7 @@ impl<'a> Hand<'a> {
     fn act(&self, text: &str) -> Result<Errand, Refused> {
         let (rules, seat) = (self.fold.rules(), self.seat);
         self.fold.check_turn(seat)?;
-        let offer = choose(rules, seat, &self.known, text, Door::Client)?;
+        let offer = self.fold.read_action(seat, &self.known, text, Door::Client)?;
         if !offer.terms.is_decided(seat, &self.known) {
             return Err(self.not_in_hand());
         }

@@ -17,6 +17,7 @@ mod held;
 mod help;
 mod plans;
 mod reading;
+mod score;
 mod setup;
 mod shares;
 mod spellings;
@@ -25,14 +26,21 @@ mod view;
 mod wording;
 
 pub use alarms::Alarm;
-pub use command::{Command, MAX_COMMANDS, Proposal, check_conditional_moves, names_in, normalise};
+pub use command::{
+    AccountCommand, Command, MAX_COMMANDS, Proposal, check_conditional_moves, names_in, normalise,
+};
 pub use decide::{Decision, Door, Request};
 pub use example::{Played, play_example};
 pub use fold::{BadLine, Departure, Fold, Slip, SlipRef, Slips, Status};
 pub use foresight::Foresight;
 pub use hand::{Errand, Hand};
 pub use help::HELP;
-pub use plans::{Planned, Plans};
+pub use plans::{Planned, Plans, read_condition};
+pub use reading::choose;
+pub use score::{
+    MAX_WORDS, Miscount, MoveNumber, PastMove, Score, ScoreFault, ScoreWord, join_words,
+    score_words,
+};
 pub use setup::{Setup, table_options};
 pub use spellings::Meanings;
 pub use state::{PlayerId, Sitter, Stored, Table};

@@ -5,11 +5,12 @@ use std::fmt;
 use smol_str::SmolStr;
 
 use super::{
-    Door, Refused, invalid,
+    Door, MoveNumber, Refused, invalid, normalise,
     reading::{check_length, choose},
 };
 use crate::{
     games::{Next, OfferKind, Rules},
+    language::latin,
     seal::{Seat, Secrets},
 };
 
@@ -93,11 +94,11 @@ impl fmt::Debug for Plans {
     }
 }
 
-/// Plays out a line on public facts and `seat`'s own slips. Gives it in canonical form, with a
+/// Plays out a line from `turn` on, on public facts and `seat`'s own slips. Gives it in canonical form, with a
 /// warning for each reply that passes over an aside, such as a declaration.
 pub(super) fn rehearse(
     rules: &mut dyn Rules,
-    seat: Seat,
+    (seat, turn): (Seat, u32),
     known: &Secrets,
     texts: &[String],
     door: Door,
@@ -114,10 +115,15 @@ pub(super) fn rehearse(
                 "There is no turn in which {text} could be played. Shorten the line."
             ));
         };
+        let own_turn = turn + place as u32;
+        if MoveNumber::split(&normalise(text)).is_some_and(|(number, _)| !number.fits(own_turn)) {
+            let number = MoveNumber::of_turn(own_turn);
+            return invalid(format!("The line stops at {text}, which would be number {number}"));
+        }
         let offer = if is_reply {
             choose(&*rules, actor, known, text, door)
         } else {
-            condition(&*rules, actor, text, door)
+            read_condition(&*rules, actor, text, door)
         };
         let offer =
             offer.or_else(|refused| invalid(format!("The line stops at {text}. {refused}")))?;
@@ -157,13 +163,13 @@ pub(super) fn rehearse(
 }
 
 /// Reads the opponent's action, which is never an aside.
-fn condition(
+pub fn read_condition(
     rules: &dyn Rules,
     opponent: Seat,
     text: &str,
     door: Door,
 ) -> Result<crate::games::Offer, Refused> {
-    let mut readings = rules.read(opponent, Secrets::NONE, &super::normalise(text))?;
+    let mut readings = rules.read(opponent, Secrets::NONE, &latin(&normalise(text)))?;
     readings.retain(|reading| reading.offer.kind != OfferKind::Aside);
     if readings.is_empty() {
         return invalid("A condition must be an ordinary move of your opponent's.");

@@ -3,9 +3,10 @@
 use rand::rngs::StdRng;
 use smol_str::SmolStr;
 
-use super::{Door, Fold, Refused, Table, invalid, normalise, untimely};
+use super::{Door, Fold, PastMove, Refused, Score, Table, invalid, normalise, untimely};
 use crate::{
     games::{Fit, Offer, Reading, Rules, Step, either, excerpt},
+    language::latin,
     seal::{Seat, Secrets, SlipName},
 };
 
@@ -21,7 +22,7 @@ pub(super) fn check_length(text: &str) -> Result<&str, Refused> {
 }
 
 /// Reads `text` as an action of `seat`, as far as `known` tells what its slips allow.
-pub(super) fn choose(
+pub fn choose(
     rules: &dyn Rules,
     seat: Seat,
     known: &Secrets,
@@ -29,8 +30,8 @@ pub(super) fn choose(
     door: Door,
 ) -> Result<Offer, Refused> {
     let text = match rules.customs().free_text {
-        true => text.into(),
-        false => normalise(check_length(text)?),
+        true => text.to_owned(),
+        false => latin(&normalise(check_length(text)?)).into_owned(),
     };
     let (open, barred): (Vec<Reading>, Vec<Reading>) = rules
         .read(seat, known, &text)?
@@ -51,6 +52,8 @@ pub(super) fn pick(mut open: Vec<Reading>, text: &str, door: Door) -> Result<Off
             Fit::Loose => false,
         });
     }
+    // `B4-A3` is one move, whether its first letter is a bishop or a file.
+    open.dedup_by(|later, earlier| later.offer == earlier.offer);
     match &open[..] {
         [only] if only.fit == Fit::Doubtful => invalid(format!(
             "{text} names a piece that cannot go there, so nothing was played. If you mean the pawn, write: {}",
@@ -97,6 +100,24 @@ fn why_barred(barred: &[Reading], seat: Seat, known: &Secrets, text: &str) -> St
 }
 
 impl Fold {
+    /// Reads `text` as the action of an awaited seat. Its number must be the present one, and any
+    /// moves before it must be those that were played.
+    pub(super) fn read_action(
+        &self,
+        seat: Seat,
+        known: &Secrets,
+        text: &str,
+        door: Door,
+    ) -> Result<Offer, Refused> {
+        let rules = self.rules();
+        if rules.customs().free_text {
+            return choose(rules, seat, known, text, door);
+        }
+        let spells = |typed: &str, past: &PastMove| rules.spells(typed, &past.text, &past.label);
+        let score = Score { fold: self, seat, known, spells: &spells };
+        choose(rules, seat, known, &score.new_move(&latin(&normalise(text)))?, door)
+    }
+
     /// Reads what follows `seal` as the slips to seal. There are none where it only accepts.
     pub(super) fn read_seal(
         &self,
@@ -133,7 +154,7 @@ impl Fold {
                 untimely("You have sealed already, and a seal is final.")
             }
             None if customs.free_text => Ok(choices.read(&customs.to_slip(text)?, rng)?),
-            None => Ok(choices.read(&normalise(text), rng)?),
+            None => Ok(choices.read(&latin(&normalise(text)), rng)?),
         }
     }
 
@@ -156,8 +177,7 @@ impl Table {
         let mut meant: Option<Vec<Option<Offer>>> = None;
         let replayed = Fold::replay(record.lines(), |fold, _| {
             if meant.is_none() && fold.turn() == turn && fold.check_turn(seat).is_ok() {
-                let read =
-                    |text: &String| choose(fold.rules(), seat, &known, text, Door::Client).ok();
+                let read = |text: &String| fold.read_action(seat, &known, text, Door::Client).ok();
                 meant = Some(texts.iter().map(read).collect());
             }
         });

@@ -87,6 +87,10 @@ impl View {
         self.player(seat).map_or(seat.title(), Handle::as_str)
     }
 
+    pub fn is_in_event(&self) -> bool {
+        self.table.in_event
+    }
+
     /// Whether an invite link would seat someone.
     pub fn has_free_seat(&self) -> bool {
         self.table.free_seat().is_some()

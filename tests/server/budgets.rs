@@ -145,7 +145,7 @@ async fn strangers_share_one_budget_of_mails_which_is_not_the_players() {
     guest.call(Method::PUT, "/me/email", Some(email.clone())).await.refused(429);
 
     office.send(&Draft::new("alice@example.org", "games")).await;
-    office.next("alice@example.org").await.says("confirm");
+    office.next("alice@example.org").await.says("One game is waiting");
     office.reply(&game.white, "e4").await.says("You played e4.");
     office.app.advance(days(1)).await;
     guest.call(Method::PUT, "/me/email", Some(email)).await.ok();
@@ -163,8 +163,7 @@ async fn a_player_who_has_spent_their_mails_still_hears_of_their_turns() {
             about: sealpost::moderator::About::Nothing,
             said: vec!["Done.".into()],
             refused: false,
-            queries: Vec::new(),
-            in_reply_to: None,
+            ..Default::default()
         };
         let letter = sealpost::moderator::Letter::Answer(answer);
         moderator.write(|work| work.post(Some(bob), letter)).await.unwrap();

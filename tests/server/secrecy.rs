@@ -60,7 +60,8 @@ async fn seen_in(game: &Game, twins: &Twins, which: usize) -> Vec<String> {
                 .attachments()
                 .map(|part| Digest::of(part.contents()).to_string())
                 .collect();
-            let (subject, text, html) = (mail.header("Subject"), mail.text(), mail.html());
+            let (subject, text, html) =
+                (mail.header("Subject"), mail.text(), mail.without_token(&mail.html()));
             let whole = format!("{subject} {text} {html} {pictures:?}");
             seen[0].push(whole.replace(&mail.link("/unsubscribe/"), "UNSUBSCRIBE"));
         }

@@ -62,6 +62,27 @@ impl Spellings {
         })
     }
 
+    /// Whether `typed` is a way to write the move that had this canonical `text` and this `label`.
+    pub fn is_way_to_write(typed: &str, text: &str, label: &str) -> bool {
+        let exact = |text| Self::parse(text)?.iter().find(|way| way.1 == Fit::Exact).map(|w| w.0);
+        let (Some(typed), Some(Spelling::Move(played)), Some(labelled)) =
+            (Self::parse(typed), exact(text), exact(label))
+        else {
+            return false;
+        };
+        let kind =
+            if let Spelling::Move(pattern) = labelled { pattern.kind } else { Some(Kind::King) };
+        typed.iter().any(|(spelling, _)| match (spelling, labelled) {
+            (Spelling::Castle { short }, Spelling::Castle { short: was }) => short == was,
+            (Spelling::Castle { .. }, Spelling::Move(_)) => false,
+            (Spelling::Move(pattern), _) => {
+                (pattern.to, pattern.promotion) == (played.to, played.promotion)
+                    && !pattern.from.is_disjoint(played.from)
+                    && pattern.kind.is_none_or(|named| named == kind.unwrap_or(Kind::Pawn))
+            }
+        })
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = (Spelling, Fit)> {
         self.ways.iter().flatten().copied()
     }

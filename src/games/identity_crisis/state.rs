@@ -8,7 +8,7 @@ use crate::{
     games::{
         Action, Breadth, Choices, Counsel, Ending, Fit, Next, Note, Offer, Outcome, Prospect,
         Reading, Reason, Refusal, Rules, Scene, Steps, Written,
-        chess::{self, Board, Kind, Law, Man, Move, Pgn, STALEMATE},
+        chess::{self, Board, Kind, Law, Man, Move, Pgn, STALEMATE, Spellings},
         either,
         grid::{color_of, drawn, seat_of, title, won},
         numbering::{number, numbered},
@@ -111,6 +111,10 @@ impl Rules for IdentityCrisis {
         let advise = |why| self.now.knowing(known).read(text).err().unwrap_or(why);
         let moves = self.now.read(text).map_err(advise)?;
         Ok(moves.into_iter().map(|(mv, fit)| reading(mv.into(), fit)).collect())
+    }
+
+    fn spells(&self, typed: &str, text: &str, label: &str) -> bool {
+        Spellings::is_way_to_write(typed, text, label)
     }
 
     fn play(&mut self, seat: Seat, action: Action) {

@@ -78,7 +78,7 @@ pub(super) fn all(field: &Field) -> impl Iterator<Item = Deed> {
 }
 
 /// A player's text. The first square may go without saying, and for a question both may.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Said {
     Move(Option<Square>, Square),
     Ask(Option<Square>, Option<Square>),

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     games::{
-        Action, Answer, Choices, Counsel, Ending, Fit, Next, Offer, Question, Reading, Reason,
-        Refusal, Rules, Scene, Steps, Written,
+        Action, Answer, Choices, Counsel, Customs, Ending, Fit, Next, Offer, Question, Reading,
+        Reason, Refusal, Rules, Scene, Steps, Written,
         grid::{self, color_of, drawn, seat_of, spot, won},
         numbering::numbered,
         progress::Progress,
@@ -119,6 +119,10 @@ impl Rules for Inkognito {
         Seats::COLOURS
     }
 
+    fn customs(&self) -> Customs {
+        Customs { usual_letters: false, ..Customs::BOARD_GAME }
+    }
+
     fn choices(&self, seat: Seat) -> Choices {
         let answer = |spy: Piece| {
             let role = |piece| SmolStr::new_static(if piece == spy { SPY } else { DECOY });
@@ -173,6 +177,11 @@ impl Rules for Inkognito {
         let reading =
             |deed: Deed| Reading { offer: self.offer(seat, known, deed.into()), fit: Fit::Exact };
         Ok(said.find(&self.field)?.into_iter().map(reading).collect())
+    }
+
+    /// It must name both squares.
+    fn spells(&self, typed: &str, text: &str, _: &str) -> bool {
+        Said::parse(typed).is_some_and(|typed| Some(typed) == Said::parse(text))
     }
 
     fn play(&mut self, _: Seat, action: Action) {

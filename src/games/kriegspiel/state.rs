@@ -14,7 +14,7 @@ use crate::{
     games::{
         Action, Choices, Counsel, Customs, Next, Offer, Outcome, Reading, Refusal, Rules, Scene,
         Steps, Umpire, Written,
-        chess::{CHECKMATE, Law, Move},
+        chess::{CHECKMATE, Law, Move, Spellings},
         grid::{color_of, drawn, seat_of, won},
     },
     seal::{Seat, Seats, Secrets, SlipName, Terms},
@@ -149,6 +149,10 @@ impl Rules for Kriegspiel {
         let sight = self.sight(seat, known);
         let tries = sight.read_try(text)?.into_iter();
         Ok(tries.map(|(mv, fit)| Reading { offer: offer(&sight, mv), fit }).collect())
+    }
+
+    fn spells(&self, typed: &str, text: &str, label: &str) -> bool {
+        Spellings::is_way_to_write(typed, text, label)
     }
 
     /// Every try is covered, so the game moves on only by what it hears.

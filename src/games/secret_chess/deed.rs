@@ -91,3 +91,12 @@ pub(super) fn is_action(line: &str) -> bool {
         }
     }
 }
+
+/// Of a move that has been played, only the move itself counts, with or without its `declare`.
+pub(super) fn spells(typed: &str, text: &str, label: &str) -> bool {
+    let [typed, text, label] = [typed, text, label].map(|text| match Said::parse(text) {
+        Said::Move(spelt, _) | Said::Declare { rejected: None, agent: spelt, .. } => spelt,
+        Said::Declare { .. } | Said::Allow => "",
+    });
+    Spellings::is_way_to_write(typed, text, label)
+}

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     games::{
-        Action, Choices, Counsel, Ending, Next, Offer, Outcome, Reading, Reason, Refusal, Rules,
-        Scene, Steps, Written,
+        Action, Choices, Counsel, Customs, Ending, Next, Offer, Outcome, Reading, Reason, Refusal,
+        Rules, Scene, Steps, Written,
         chess::{Army, Board, CHECKMATE, INSUFFICIENT_MATERIAL, Kind, Law, Man, Move},
         grid::{color_of, drawn, seat_of, won},
         progress::Progress,
@@ -147,6 +147,10 @@ impl Rules for SecretChess {
         Seats::COLOURS
     }
 
+    fn customs(&self) -> Customs {
+        Customs { usual_letters: self.armies == [Army::FIDE; 2], ..Customs::BOARD_GAME }
+    }
+
     fn choices(&self, seat: Seat) -> Choices {
         let secrets = Secret::ALL.into_iter().filter(|&secret| self.has(secret));
         let questions = secrets.map(|secret| secret.question(seat, self.armies)).collect();
@@ -174,6 +178,10 @@ impl Rules for SecretChess {
 
     fn read(&self, _: Seat, _: &Secrets, text: &str) -> Result<Vec<Reading>, Refusal> {
         self.readings(text)
+    }
+
+    fn spells(&self, typed: &str, text: &str, label: &str) -> bool {
+        super::deed::spells(typed, text, label)
     }
 
     fn play(&mut self, _: Seat, action: Action) {

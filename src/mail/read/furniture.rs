@@ -1,6 +1,9 @@
 //! The lines that mail programs put around what a person types. They are told by their shape and
 //! not by their words wherever that is possible, so that any language will do.
 
+use super::phrases::Text;
+use crate::language::Sense;
+
 /// One line of a mail's text.
 pub struct Line<'a> {
     pub raw: &'a str,
@@ -22,14 +25,6 @@ pub fn marker(text: &str) -> Option<Marker> {
 
 /// The narrowest that any mail program wraps its lines.
 const NARROWEST: usize = 60;
-
-const CLOSINGS: &str = "regards,best regards,kind regards,warm regards,best wishes,sincerely,\
-    yours sincerely,cordialement,mit freundlichen grüßen,viele grüße,met vriendelijke groet,saludos";
-const SIGN_OFFS: &str = "cheers,thanks,many thanks,thank you,best,all the best,yours,take care,bye";
-const DEVICES: &str = "sent from ,sent with ,sent via ,get outlook for ,envoyé de,von meinem ,\
-    enviado d,inviato da,verzonden ,verstuurd vanaf,skickat från,sendt fra,отправлено ";
-const WARNINGS: [&str; 6] =
-    ["external", "extern", "outside", "often get email from", "außerhalb", "extérieur"];
 
 impl<'a> Line<'a> {
     pub fn new(raw: &'a str) -> Self {
@@ -62,32 +57,42 @@ impl<'a> Line<'a> {
 
     /// A rule, or a title between dashes such as `--- Original Message ---`.
     pub fn is_rule(&self) -> bool {
-        let dash = |c: char| matches!(c, '-' | '_' | '=' | '—' | '─');
-        let before = self.seen.chars().take_while(|&c| dash(c)).count();
-        let after = self.seen.chars().rev().take_while(|&c| dash(c)).count();
+        let before = self.seen.chars().take_while(|&c| is_dash(c)).count();
+        let after = self.seen.chars().rev().take_while(|&c| is_dash(c)).count();
         before >= 3 && after >= 3
     }
 
-    /// Whether all that follows, up to a quote, is a signature.
-    pub fn begins_signature(&self) -> bool {
-        let words = self.seen.trim_end_matches([',', '.', '!']);
-        self.seen == "--" || CLOSINGS.split(',').any(|closing| closing == words)
+    /// A rule with no title, which a person may have drawn.
+    pub fn is_bare_rule(&self) -> bool {
+        self.seen.chars().count() >= 3
+            && !self.seen.contains(|c| !is_dash(c) && !"*~#+ ".contains(c))
     }
 
-    /// Whether it ends a text: a closing that is too informal to say that a signature follows.
-    pub fn is_sign_off(&self) -> bool {
-        let words = self.seen.split([',', '.', '!']).next().unwrap_or_default();
-        SIGN_OFFS.split(',').any(|sign_off| sign_off == words)
+    /// The line without any dashes around it.
+    pub fn title(&self) -> &str {
+        self.raw.trim_matches(|c: char| is_dash(c) || c.is_whitespace())
     }
 
     /// "Sent from my phone", which people type below as well as above.
     pub fn names_a_device(&self) -> bool {
-        DEVICES.split(',').any(|device| self.seen.starts_with(device))
+        self.seen.len() < NARROWEST * 2
+            && Text::new(&self.seen).end_of(0, &[Sense::Device]).is_some()
     }
 
-    /// Whether it could be part of a gateway's warning about outside senders.
-    pub fn warns(&self) -> bool {
-        WARNINGS.iter().any(|warning| self.seen.contains(warning))
+    /// How many phrases it has of a gateway's warning about outside senders.
+    pub fn warnings(&self) -> usize {
+        Text::new(&self.seen).find(Sense::Banner).count()
+    }
+
+    /// Whether it begins as warnings do: `CAUTION`, `Note:` or `[External]`.
+    pub fn begins_with_label(&self) -> bool {
+        let line = super::plain(self.raw);
+        let word = line.split_whitespace().next().unwrap_or_default();
+        let shouts = word.len() > 3 && !word.contains(char::is_lowercase);
+        shouts
+            || word.ends_with(':')
+            || self.seen.starts_with(['[', '*', '⚠'])
+            || ["external", "this e", "this m", "you don"].iter().any(|w| self.seen.starts_with(w))
     }
 
     /// `From: …` or `*Gesendet:* …`: a short label and a colon.
@@ -100,6 +105,10 @@ impl<'a> Line<'a> {
                 && !value.starts_with("//")
         })
     }
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '_' | '=' | '—' | '─')
 }
 
 /// How many of a year, a time of day and an address `lines` hold between them.

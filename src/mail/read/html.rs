@@ -9,15 +9,17 @@ use html5ever::tokenizer::{
 };
 
 /// Elements that begin and end a line.
-const BLOCKS: &str = "address article aside blockquote body center dd div dl dt footer h1 h2 h3 h4 \
-                      h5 h6 header hr li main ol p pre section table td th tr ul";
+const LINES: &str = "address article aside center dd div dt footer header li main section td th tr";
+/// Elements that also have a blank line above and below.
+const PARAGRAPHS: &str = "blockquote body dl h1 h2 h3 h4 h5 h6 hr ol p pre table ul";
 /// Classes and ids that mail programs give to a signature.
 const SIGNATURES: [&str; 4] = ["gmail_signature", "moz-signature", "signature", "x_signature"];
 /// The tokenizer compares each attribute of a tag with all before it, so reading ends at a tag that
 /// may have more than this many. It cannot be told from a comment, and Word's come to half of this.
 const MAX_ATTRIBUTES: usize = 8192;
 
-pub fn to_text(mut html: &str) -> String {
+/// Also says whether any text is struck out.
+pub fn to_text(mut html: &str) -> (String, bool) {
     let input = BufferQueue::default();
     let tokenizer = Tokenizer::new(Sink::default(), Default::default());
     let Sink { page, attributes } = &tokenizer.sink;
@@ -28,14 +30,15 @@ pub fn to_text(mut html: &str) -> String {
         let _ = tokenizer.feed(&input);
         attributes.set(attributes.get() + possible_attributes(piece));
         if attributes.get() > MAX_ATTRIBUTES {
-            let mut text = page.take().text;
+            let Page { mut text, has_struck, .. } = page.take();
             // Half a line could be another move.
             text.truncate(text.rfind('\n').unwrap_or(0));
-            return text;
+            return (text, has_struck);
         }
     }
     tokenizer.end();
-    page.take().text
+    let Page { text, has_struck, .. } = page.take();
+    (text, has_struck)
 }
 
 /// Every attribute begins after a space, a slash or a quotation mark.
@@ -82,6 +85,9 @@ struct Page {
     preformatted: usize,
     /// The element whose text is left out, and how many of its name are open.
     hidden: Option<(String, usize)>,
+    has_struck: bool,
+    /// Whether the open paragraph is one of Word's, which has no space around it.
+    in_tight_paragraph: bool,
     in_line: bool,
     owes_space: bool,
 }
@@ -98,7 +104,8 @@ impl Page {
                 return;
             }
             self.hidden = None;
-        } else if opens && is_hidden(tag) {
+        } else if opens && (is_struck(tag) || is_hidden(tag)) {
+            self.has_struck |= is_struck(tag);
             self.hidden = Some((name.into(), 1));
         }
         match name {
@@ -107,8 +114,14 @@ impl Page {
             "pre" => self.preformatted = count(self.preformatted),
             _ => {}
         }
-        if BLOCKS.split(' ').any(|block| block == name) {
+        if name == "p" && opens {
+            self.in_tight_paragraph = has(tag, "class", "mso") || has(tag, "style", "margin:0");
+        }
+        let is_among = |names: &str| names.split(' ').any(|each| each == name);
+        if is_among(PARAGRAPHS) && !(name == "p" && self.in_tight_paragraph) {
             self.end_block();
+        } else if self.in_line && (is_among(LINES) || name == "p") {
+            self.end_line();
         }
         if name == "hr" {
             self.write("________");
@@ -142,7 +155,7 @@ impl Page {
         self.in_line = false;
     }
 
-    /// Leaves a blank line, since a block's end is the author's own break and no wrapping.
+    /// Leaves a blank line.
     fn end_block(&mut self) {
         while !self.text.ends_with("\n\n") {
             self.end_line();
@@ -150,19 +163,28 @@ impl Page {
     }
 }
 
-/// Whether an element's text is struck out, invisible or a signature.
+fn has(tag: &Tag, attribute: &str, words: &str) -> bool {
+    let mut values = tag.attrs.iter().filter(|each| &*each.name.local == attribute);
+    values.any(|each| each.value.to_ascii_lowercase().replace(": ", ":").contains(words))
+}
+
+/// These have no end tag, so they hide nothing.
+fn is_empty(tag: &Tag) -> bool {
+    matches!(&*tag.name, "br" | "hr" | "img" | "input" | "meta" | "link" | "wbr" | "col")
+}
+
+fn is_struck(tag: &Tag) -> bool {
+    matches!(&*tag.name, "s" | "strike" | "del")
+        || has(tag, "style", "line-through") && !is_empty(tag)
+}
+
+/// Whether an element's text is invisible or a signature.
 fn is_hidden(tag: &Tag) -> bool {
-    let hides = |attribute: &html5ever::Attribute| {
-        let value = attribute.value.to_ascii_lowercase().replace(": ", ":");
-        match &*attribute.name.local {
-            "class" | "id" => value.split(' ').any(|name| SIGNATURES.contains(&name)),
-            "style" => value.contains("display:none") || value.contains("line-through"),
-            _ => false,
-        }
+    let is_signature = |attribute: &html5ever::Attribute| {
+        let mut names = attribute.value.split(' ').map(str::to_ascii_lowercase);
+        matches!(&*attribute.name.local, "class" | "id")
+            && names.any(|name| SIGNATURES.contains(&&*name))
     };
-    match &*tag.name {
-        "s" | "strike" | "del" => true,
-        "div" | "span" | "pre" | "table" => tag.attrs.iter().any(hides),
-        _ => false,
-    }
+    matches!(&*tag.name, "div" | "span" | "pre" | "table")
+        && (tag.attrs.iter().any(is_signature) || has(tag, "style", "display:none"))
 }

@@ -1,31 +1,47 @@
-//! Reads a raw mail as the commands that its sender typed. It does no I/O and knows no game: the
-//! caller says which lines are commands.
+//! Reads a raw mail as its writer meant it. It does no I/O, and works in steps:
+//!
+//! 1. [`Received::words`] finds the mail's own words, without quotes and banners.
+//! 2. [`Layout::of`] says what each of their lines is, and which are commands by their place.
+//! 3. [`Layout::meaning`] says what those mean in a position: do, ask or explain.
 //!
 //! ```
-//! use sealpost::mail::read::{Received, Typed};
+//! use sealpost::mail::read::{Context, Outcome, Received};
 //!
-//! let raw = b"From: bob@example.org\r\n\r\nHello,\r\nNf3\r\n\r\n> e4\r\n";
+//! let raw = b"From: bob@example.org\r\n\r\nHello,\r\nvacation 10d\r\n\r\n> resign\r\n";
 //! let mail = Received::parse(raw).expect("it has headers");
-//! let typed = mail.typed(&|line| ["e4", "Nf3"].contains(&line));
-//! assert_eq!(typed, Typed::Commands(vec!["Nf3".into()]));
+//! let Outcome::Do(commands) = mail.read(&Context::default()).outcome else { panic!() };
+//! assert_eq!(commands[0].text, "vacation 10d");
 //! ```
 
 mod bounce;
+mod descriptive;
 mod failure;
 mod flowed;
 mod furniture;
+mod guard;
 mod html;
 mod junk;
+mod layout;
 mod lines;
 mod machine;
+mod meaning;
+mod mentions;
+mod moves;
+mod phrases;
 mod quote;
 mod received;
+mod shapes;
+mod tags;
+mod words;
 
 pub use failure::{Failure, is_dead_address};
+pub use guard::Hazard;
+pub use layout::Layout;
 pub use machine::Machine;
+pub use meaning::{Context, Instruction, Outcome, Reading};
 pub use received::Received;
-
-use crate::mime::Excess;
+pub use tags::{TAG_LENGTH, could_be_misread};
+pub use words::Words;
 
 /// The first line of every mail that we send. With [`END`] it marks our own words, for the mail
 /// programs that quote without `>`. Each is one word, so that no wrapping can split it.
@@ -33,30 +49,8 @@ pub const BEGIN: &str = "[Sealpost]";
 /// The last line of every mail that we send.
 pub const END: &str = "[/Sealpost]";
 
-/// Says whether a whole line, or all of several, is one command.
-pub type IsCommand<'a> = &'a dyn Fn(&str) -> bool;
-
-/// What a person typed in a mail.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Typed {
-    /// One or more commands, each unwrapped. Only a text has several lines.
-    Commands(Vec<String>),
-    /// This line is a command, or else part of the long command above it.
-    Ambiguous(String),
-    /// This line would be a command, but it may be the wrapped end of a sentence.
-    Wrapped(String),
-    /// No line is a command. This is the first that was typed.
-    Prose(String),
-    Nothing,
-    /// Nothing was typed, but a file is attached.
-    Attachment,
-    Encrypted,
-    /// The mail is past a limit, so nothing in it was read.
-    Refused(Excess),
-}
-
 /// `text` without the characters that show as nothing, and with look-alikes made plain. It is for
-/// telling the parts of a mail apart; commands are passed on as they were typed.
+/// telling the parts of a mail apart; a player's text is passed on as it was typed.
 fn plain(text: &str) -> std::borrow::Cow<'_, str> {
     use unicode_normalization::UnicodeNormalization;
     let invisible = |c: &char| {
@@ -76,4 +70,9 @@ pub fn without_markers(text: &str) -> String {
         Some(_) => seen.replace('[', "(").replace(']', ")"),
         None => text.into(),
     }
+}
+
+/// A player's own words, as an answer repeats them.
+fn quoted(text: &str) -> String {
+    format!("“{}”", crate::games::shorten(text, 70))
 }

@@ -2,14 +2,23 @@
 
 use mail_parser::Address;
 
-use super::{IsCommand, Machine, Typed, flowed, html, junk, lines, machine};
-use crate::mime::{Budget, Excess, Message, Part};
+use super::{
+    Context, Layout, Machine, Reading, Words, flowed, html, junk, machine, meaning::how_to_reply,
+    shapes::Shapes,
+};
+use crate::{
+    games::Game,
+    mime::{Budget, Excess, Message, Part},
+    table::View,
+};
 
 /// How much of a mail's text, or of its HTML, is read. A reply that quotes our longest mail has a
 /// tenth of this.
 const MAX_TEXT: usize = 256 * 1024;
 /// How much of a part is decoded. Quoted-printable can take over three bytes for one.
 const MAX_ENCODED: usize = 4 * MAX_TEXT;
+
+const PGP_MESSAGE: &str = "-----BEGIN PGP MESSAGE-----";
 
 /// A mail, less all that we have no use for.
 pub struct Received {
@@ -30,6 +39,8 @@ pub struct Received {
     html: String,
     has_attachment: bool,
     is_encrypted: bool,
+    /// Whether its text is packed inside an S/MIME signature.
+    is_signed_opaquely: bool,
     excess: Option<Excess>,
 }
 
@@ -65,44 +76,91 @@ impl Received {
             machine: machine::detect(&message, &text),
             is_junk: junk::is_junk(headers),
             has_attachment: message.parts.iter().any(is_a_file),
-            is_encrypted: is_encrypted(&message) || text.contains("-----BEGIN PGP MESSAGE-----"),
+            is_encrypted: is_encrypted(&message) || text.contains(PGP_MESSAGE),
+            is_signed_opaquely: message.parts.iter().any(|part| {
+                part.parameter("smime-type")
+                    .is_some_and(|is| is.eq_ignore_ascii_case("signed-data"))
+            }),
             excess: message.excess,
             text: signed_text(&text).unwrap_or(text),
             html,
         })
     }
 
-    /// How many bytes [`Received::typed`] has to read.
+    /// How many bytes [`Received::words`] has to read.
     pub fn text_len(&self) -> usize {
         self.text.len() + self.html.len()
     }
 
-    /// The commands in its body.
-    pub fn typed(&self, is_command: IsCommand) -> Typed {
-        if let Some(excess) = self.excess {
-            return Typed::Refused(excess);
-        }
-        let in_text = lines::read(&self.text, is_command);
-        if matches!(in_text, Typed::Commands(_)) {
-            return in_text;
-        }
-        // The HTML keeps the author's own line breaks, which the text may have lost or added to.
-        match (in_text, lines::read(&html::to_text(&self.html), is_command)) {
-            (_, in_html @ Typed::Commands(_)) => in_html,
-            _ if self.is_encrypted => Typed::Encrypted,
-            (Typed::Nothing, Typed::Nothing) if self.has_attachment => Typed::Attachment,
-            (Typed::Nothing, in_html) => in_html,
-            (in_text, _) => in_text,
+    /// All three steps of reading it.
+    pub fn read(&self, context: &Context) -> Reading {
+        self.read_with_requests(context).0
+    }
+
+    /// The same, with its [`Layout::requests`].
+    pub fn read_with_requests(&self, context: &Context) -> (Reading, Vec<String>) {
+        let game = context.view.as_ref().map(View::game);
+        let in_subject = || Some(Words { is_doubtful: true, ..self.subject_words(game)? });
+        match Some(self.words(game)).filter(|words| !words.is_empty()).or_else(in_subject) {
+            Some(words) => {
+                let layout = Layout::of(&words, game);
+                (layout.meaning(context), layout.requests())
+            }
+            None => (self.without_words(context), Vec::new()),
         }
     }
 
-    /// The command in its subject, behind any tags such as `[EXTERNAL]`.
-    pub fn subject_command(&self, is_command: IsCommand) -> Option<String> {
+    /// What its writer typed. Where its two parts differ, they saw the HTML.
+    pub fn words(&self, game: Option<&'static Game>) -> Words {
+        if self.excess.is_some() || self.text.trim_start().starts_with(PGP_MESSAGE) {
+            return Words::default();
+        }
+        let shapes = Shapes(game);
+        let (html, has_struck) = html::to_text(&self.html);
+        let (mut in_text, in_html) =
+            (Words::of(&self.text, false, shapes), Words::of(&html, true, shapes));
+        let asks = |words: &Words| !Layout::of(words, game).requests().is_empty();
+        if in_html.is_empty() && !has_struck || in_text.has_same_lines(&in_html) {
+            in_text
+        } else if !has_struck && !asks(&in_html) && asks(&in_text) {
+            in_text.is_doubtful = true;
+            in_text
+        } else {
+            in_html
+        }
+    }
+
+    /// Its subject, behind any tags such as `[EXTERNAL]`, if that is a command or a move.
+    pub fn subject_words(&self, game: Option<&'static Game>) -> Option<Words> {
         let mut subject = self.subject.trim();
         while let Some((_, rest)) = subject.strip_prefix('[').and_then(|tag| tag.split_once(']')) {
             subject = rest.trim_start();
         }
-        (self.excess.is_none() && is_command(subject)).then(|| subject.into())
+        (self.excess.is_none() && Shapes(game).is_instruction(subject))
+            .then(|| Words::of_line(subject))
+    }
+
+    /// The reading of a mail in whose body nothing is typed.
+    fn without_words(&self, context: &Context) -> Reading {
+        let how = how_to_reply(context.view.as_ref());
+        Reading::of_nothing(match self.excess {
+            Some(excess) => format!(
+                "Your mail cannot be read, because {excess}. Send a plain reply with nothing attached."
+            ),
+            None if self.is_signed_opaquely => "Your mail is signed in a way that packs its text \
+                inside the S/MIME signature, where it cannot be read. Send it unsigned, or choose \
+                \"clear text\" signing in your mail program."
+                .into(),
+            None if self.is_encrypted => {
+                "Your mail is encrypted, so it cannot be read. Send it in \
+                the clear; a signature does no harm."
+                    .into()
+            }
+            None if self.has_attachment => {
+                format!("Your mail has an attachment, which is not read, and no text. {how}")
+            }
+            None => format!("Your mail has nothing typed in it. {how}"),
+        })
     }
 }
 

@@ -14,7 +14,7 @@ impl Post {
     pub(super) async fn heed_machine(&self, mail: &Received, machine: Machine) -> Result<Fate> {
         let returned = match &machine {
             Machine::Bounce(_, returned) | Machine::Complaint(returned) => returned.as_str(),
-            Machine::Other => "",
+            Machine::Other | Machine::Perhaps => "",
         };
         // Only a token shows that we sent the mail, and to whom: anyone can write a bounce.
         let ours = || returned.lines().filter(|line| line.contains(self.own.address().domain()));

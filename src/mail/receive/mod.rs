@@ -1,8 +1,12 @@
 //! The one handler behind every way in: who sent a mail, what they typed, and what comes of it.
 
 mod confirm;
+mod errand;
+mod letters;
+mod lists;
 mod machines;
 mod proof;
+mod questions;
 mod readers;
 mod recognise;
 mod run;
@@ -18,13 +22,12 @@ use set_aside::Excerpt;
 
 use super::{
     Delivery, Fate, Inbox, Post, TryLater,
-    read::{IsCommand, Machine, Received, Typed},
+    read::{Context, Machine, Outcome, Received},
 };
 use crate::{
-    games::Game,
     moderator::{About, Error, Result},
     store::{Address, Delivery::Bounced, Email},
-    table::Command,
+    table::{PlayerId, View},
 };
 
 /// A mail from a person.
@@ -61,39 +64,83 @@ impl Post {
         };
         recipients.append(&mut received.recipients);
         received.recipients = recipients;
-        if let Some(machine) = received.machine.take().or(null_sender.then_some(Machine::Other)) {
-            return self.heed_machine(&received, machine).await;
-        }
-        let Some(from) = received.from.as_deref().and_then(|from| from.parse::<Email>().ok())
-        else {
-            return Ok(Fate::Kept);
+        let may_be_machine = match received.machine.take() {
+            Some(Machine::Perhaps) => true,
+            Some(machine) => return self.heed_machine(&received, machine).await,
+            None => null_sender,
         };
-        match self.prove(self.tokens(&received), Some(&from)).await? {
-            Some(proof) => {
-                let (mail, typed) =
-                    self.read((from, received), proof.game, Received::typed).await?;
-                self.handle_reply(&mail, proof, typed).await.map(|()| Fate::Handled)
+        let from = received.from.as_deref().and_then(|from| from.parse::<Email>().ok());
+        match (self.prove(self.tokens(&received), from.as_ref()).await?, from) {
+            (Some(proof), Some(from)) => self
+                .handle_reply(from, received, proof, may_be_machine)
+                .await
+                .map(|()| Fate::Handled),
+            // A junk mail's sender is probably forged, so an answer would go to someone who never wrote.
+            (None, Some(from)) if !(may_be_machine || is_junk || received.is_junk) => {
+                match self.handle_unproved(from, received).await {
+                    Err(error) if error.is_passing() => Err(error),
+                    _ => Ok(Fate::Kept),
+                }
             }
-            // Its sender is probably forged, so an answer would go to someone who never wrote.
-            None if is_junk || received.is_junk => Ok(Fate::Kept),
-            None => match self.handle_unproved(from, received).await {
-                Err(error) if !error.is_passing() => Ok(Fate::Kept),
-                outcome => outcome,
-            },
+            _ if may_be_machine => self.heed_machine(&received, Machine::Other).await,
+            _ => Ok(Fate::Kept),
         }
     }
 
-    async fn handle_reply(&self, mail: &Mail, mut proof: Proof, typed: Typed) -> Result<()> {
+    /// A mail that `may_be_machine` is a person's if it comes from the player and asks for something.
+    async fn handle_reply(
+        &self,
+        from: Email,
+        received: Received,
+        mut proof: Proof,
+        may_be_machine: bool,
+    ) -> Result<()> {
+        let mut context = Context { turn: proof.turn, ..Context::default() };
+        if let Some(player) = proof.player() {
+            context.notation = self.moderator.active_player(player).await?.notation;
+            context.view = self.view_about(proof.about, player).await?;
+        }
+        let (received, sections, requests) = self.read_by_game(received, &proof, &context).await?;
+        let view = context.view.clone();
+        let (received, reading, requests) = match sections.is_empty() {
+            true => {
+                let reading = readers::run(received.text_len(), move || {
+                    let (reading, requests) = received.read_with_requests(&context);
+                    (received, Some(reading), requests)
+                });
+                reading.await?
+            }
+            false => (received, None, requests),
+        };
+        let (is_known, mail) = (proof.knows(&from), self.identified(from, received, &requests));
+        let asks_nothing = reading
+            .as_ref()
+            .is_some_and(|it| matches!(it.outcome, Outcome::Nothing(_) | Outcome::MaybeYes));
+        let is_our_own = self.own.tag_of(mail.from.as_str()).is_some();
+        if may_be_machine && asks_nothing || !is_known && (may_be_machine || is_our_own) {
+            return Ok(());
+        }
+
         let is_back = |main: &&Address| main.delivery == Bounced && main.email == mail.from;
         if let Some(main) = proof.addresses.first().filter(is_back) {
-            let shown = if let About::Game(id) = proof.about { Some(id) } else { None };
-            proof.news = self.moderator.end_bounces(main.player, shown).await?;
+            proof.news = self.moderator.end_bounces(main.player, proof.about.game()).await?;
         }
-        match (&typed, proof.knows(&mail.from)) {
-            _ if proof.request.is_some() => self.handle_confirmation(mail, proof, typed).await,
-            (Typed::Commands(lines), false) => self.ask_about_alias(mail, &proof, lines).await,
-            (_, false) => Ok(()),
-            (_, true) => self.run_typed(mail, &proof, typed).await,
+        match reading {
+            Some(reading) if proof.request.is_some() => {
+                self.handle_confirmation(&mail, proof, reading, view.as_ref()).await
+            }
+            reading if !is_known => {
+                self.handle_alias(&mail, &proof, reading.map(|it| it.outcome)).await
+            }
+            Some(reading) => self.act_on(&mail, &proof, reading, view.as_ref()).await,
+            None => self.run_sections(&mail, &proof, sections).await,
+        }
+    }
+
+    async fn view_about(&self, about: About, player: PlayerId) -> Result<Option<View>> {
+        match about.game() {
+            Some(game) => self.moderator.view(game, Some(player)).await.map(Some),
+            None => Ok(None),
         }
     }
 
@@ -106,19 +153,7 @@ impl Post {
         self.moderator.keys().mac("inbound", &parts.collect::<Vec<_>>())
     }
 
-    /// Reads a mail's text, off the async threads, knowing which lines are commands in `game`.
-    async fn read(
-        &self,
-        (from, received): (Email, Received),
-        game: Option<&'static Game>,
-        read: impl FnOnce(&Received, IsCommand) -> Typed + Send + 'static,
-    ) -> Result<(Mail, Typed)> {
-        let reading = readers::run(received.text_len(), move || {
-            (read(&received, &|line| Command::recognise(line, game).is_some()), received)
-        });
-        let (typed, received) = reading.await?;
-        let commands = if let Typed::Commands(lines) = &typed { &lines[..] } else { &[] };
-        let id = self.identify(&received, commands);
-        Ok((Mail { from, id, message_id: received.message_id }, typed))
+    fn identified(&self, from: Email, received: Received, requests: &[String]) -> Mail {
+        Mail { from, id: self.identify(&received, requests), message_id: received.message_id }
     }
 }

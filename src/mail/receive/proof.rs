@@ -2,14 +2,13 @@
 
 use super::Pending;
 use crate::{
-    games::Game,
     mail::{
         Post,
         read::Received,
         token::{Token, Topic},
     },
     moderator::{About, AddressRequest, Error, RequestId, Result},
-    store::{Address, Email},
+    store::{Address, Email, Mark},
     table::PlayerId,
 };
 
@@ -22,8 +21,9 @@ pub struct Proof {
     /// Those of the player who has that address, if anyone does. The main one is first.
     pub addresses: Vec<Address>,
     pub about: About,
-    pub game: Option<&'static Game>,
     pub turn: Option<u32>,
+    /// That of the mail which it answers, if that asked a question, quoted a letter or listed games.
+    pub mark: Option<Mark>,
     pub request: Option<(RequestId, Request)>,
     /// What the mail has changed just by coming, in sentences for its answer.
     pub news: Vec<String>,
@@ -82,19 +82,18 @@ impl Post {
 
     async fn prove_player(&self, token: &Token) -> Result<Option<Proof>> {
         let moderator = &self.moderator;
-        let (player, about, game, turn) = match token.topic {
+        let (player, about, turn) = match token.topic {
             Topic::Seat { game: id, seat, turn } => {
-                let (player, game) = moderator.sitter_and_game(id, seat).await?;
-                (player, About::Game(id), Some(game), Some(turn))
+                (moderator.sitter(id, seat).await?, About::Game(id), Some(turn))
             }
             Topic::Entrant { event: id, number } => {
                 let event = moderator.store().event(id).await?;
                 let entrant =
                     event.and_then(|event| Some(event.entrants.get(number)?.sitter.player));
-                (entrant, About::Event(id), None, None)
+                (entrant, About::Event(id), None)
             }
             Topic::Player(player) => {
-                (Some(moderator.store().present_id(player).await?), About::Nothing, None, None)
+                (Some(moderator.store().present_id(player).await?), About::Nothing, None)
             }
             Topic::Request(_) => return Ok(None),
         };
@@ -105,8 +104,8 @@ impl Post {
             mailed,
             addresses,
             about,
-            game,
             turn,
+            mark: token.mark,
             request: None,
             news: Vec::new(),
         }))
@@ -160,8 +159,8 @@ impl Post {
             mailed,
             addresses,
             about,
-            game: None,
             turn,
+            mark: None,
             request: Some((id, request)),
             news: Vec::new(),
         }))

@@ -2,10 +2,10 @@
 
 use jiff::SignedDuration;
 
-use super::{readers, run::answerable_id};
+use super::{errand::answerable_id, readers};
 use crate::{
     mail::{Delivery, Fate, Post, TryLater, read::Received},
-    moderator::{About, Answer, Error, Letter, Result},
+    moderator::{Answer, Error, Letter, Result},
     store::{Effect, Email, StoreError},
     table::{PlayerId, clock::DAY},
 };
@@ -118,11 +118,5 @@ fn apology(in_reply_to: Option<String>) -> Letter {
         "It has been set aside for the server's operator, and will not be tried again. Look at the \
          game's page to see how it stands, and move there if you can.",
     ];
-    Letter::Answer(Answer {
-        about: About::Nothing,
-        said: said.map(String::from).into(),
-        refused: false,
-        queries: Vec::new(),
-        in_reply_to,
-    })
+    Letter::Answer(Answer { said: said.map(String::from).into(), in_reply_to, ..Answer::default() })
 }

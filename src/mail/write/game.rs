@@ -1,24 +1,24 @@
 //! A game as one seat's mail shows it. All of it comes from that seat's [`View`].
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 
-use super::{Draft, Page, Reader, page::Block, prompt, secrets};
+use super::{Draft, Page, Reader, page::Block, prompt, queries::MAX_ATTACHED, secrets};
 use crate::{
     games::{Note, OptionKind, Scene, Written, all_of},
     mail::{Post, token::Topic},
     moderator::{Error, Result, game_path},
     seal::{GameId, Seat},
-    store::ChatLine,
-    table::{Status, View, clock::span_in_words, table_options},
+    store::{ChatLine, Zone},
+    table::{
+        Status, View,
+        clock::{self, clock_in_words, span_in_words},
+        table_options,
+    },
 };
 
 /// Of moves that are free text, and so may each be long.
 const MAX_QUOTED_MOVES: usize = 16;
 const MAX_LISTED_MOVES: usize = 600;
-/// The largest record that is attached, in bytes. Real ones are far smaller, and any relay takes this.
-const MAX_ATTACHED: usize = 1 << 20;
-/// Enough of an id to tell a player's games apart, nearly always.
-const TAG: usize = 4;
 
 impl Post {
     /// Continues `page`, which says why the mail is sent, with how the game stands.
@@ -32,17 +32,28 @@ impl Post {
         let moderator = &self.moderator;
         let seat = view.seat().ok_or_else(|| Error::NotFound("You have no seat there.".into()))?;
         let (id, now, zone, scene) =
-            (view.id(), moderator.now(), reader.player.zone.time_zone(), view.scene());
-        let namesakes =
-            moderator.store().games_beginning(reader.player.id, &id.as_str()[..TAG]).await?;
-        page.subject = subject(view, seat, namesakes.len() > 1);
+            (view.id(), moderator.now(), &reader.player.zone, view.scene());
+        let (tag, state) =
+            (self.tag(reader.player.id, id).await?, page.state.unwrap_or(state(view)));
+        page.subject = format!("[{tag}] {state}: {}", versus(view));
+        page.notation = reader.notation_in(view);
 
         if view.is_invited() {
             invitation(&mut page, view, seat, reader.address.confirmed);
         }
         prompt::what_to_do(&mut page, view, seat, &scene, reader.player.holds_secrets);
-        if !reader.address.confirmed {
-            prompt::naming(&mut page);
+        if view.is_invited() {
+            prompt::naming(&mut page, Some(&reader.player.handle));
+        }
+        if view.is_in_event()
+            && view.turn() == 0
+            && let Some(event) = moderator.series(id).await?.event
+        {
+            let event = moderator.store().event(event).await?;
+            page.quote(
+                "This game is part of the event:",
+                &event.map(|event| event.title).unwrap_or_default(),
+            );
         }
         if let Some(url) = moderator.invite_url(view).filter(|_| !view.is_invited()) {
             page.proof("Whoever you give this link to can take a free seat", url);
@@ -60,16 +71,16 @@ impl Post {
         }
         prompt::other_commands(&mut page, view);
         page.add(Block::Link("Open the game", moderator.url(&game_path(id))));
-        secrets::proofs(&mut page, view);
-        page.proof("Receipt for the record so far", view.receipt());
-        page.proof("The moderator's key", moderator.public_key());
+        secrets::proofs(&mut page, view, moderator.public_key());
         Ok(self.draft_for(reader, Topic::Seat { game: id, seat, turn: view.turn() }, page))
     }
 
-    async fn attach_record(&self, page: &mut Page, id: GameId) -> Result<()> {
+    pub(super) async fn attach_record(&self, page: &mut Page, id: GameId) -> Result<()> {
         let name = if let Some(record) = self.moderator.record_within(id, MAX_ATTACHED).await? {
             page.text("The record is attached, and anyone can check it offline.");
-            page.attachment.insert((format!("sealpost-{id}.jsonl"), record)).0.clone()
+            let name = format!("sealpost-{id}.jsonl");
+            page.attach(name.clone(), "application/x-ndjson", record);
+            name
         } else {
             page.text("The record is too long to attach. Anyone can save it and check it offline.");
             let url = self.moderator.url(&format!("/api/v1/games/{id}/record"));
@@ -81,12 +92,26 @@ impl Post {
     }
 }
 
-fn subject(view: &View, seat: Seat, needs_whole_id: bool) -> String {
-    let id = view.id();
-    let tag = if needs_whole_id { id.as_str() } else { &id.as_str()[..TAG] };
-    let versus =
-        seat.opponent().and_then(|other| view.player(other)).map(|handle| format!(" v {handle}"));
-    format!("[{tag}] {}: you ({}){}", view.game().title, seat.title(), versus.unwrap_or_default())
+/// What the subject says is wanted. Gmail keeps mails together only if their subjects are the same, so
+/// it says nothing that changes from turn to turn.
+fn state(view: &View) -> &'static str {
+    match view.status() {
+        Status::Finished => "Game over",
+        _ if view.is_invited() => "Invitation",
+        _ if view.must_seal() => "Choose your secret",
+        _ if view.may_act() => "Your move",
+        _ if !view.wanted().is_empty() => "Open your slip",
+        _ if !view.claimable_on_time().is_empty() => "You may claim",
+        _ => "Waiting",
+    }
+}
+
+/// "Secret Agent Chess, Black v alice".
+pub fn versus(view: &View) -> String {
+    let (title, seat) = (view.game().title, view.seat());
+    let other =
+        seat.and_then(|seat| view.player(seat.opponent()?)).map(|handle| format!(" v {handle}"));
+    format!("{title}, {}{}", seat.map_or("watching", Seat::title), other.unwrap_or_default())
 }
 
 fn invitation(page: &mut Page, view: &View, seat: Seat, has_answered_before: bool) {
@@ -95,8 +120,9 @@ fn invitation(page: &mut Page, view: &View, seat: Seat, has_answered_before: boo
     let verb = if fold.joined().len() == 1 { "invites" } else { "invite" };
     page.lead(format!("{hosts} {verb} you to play {}, as {}.", game.title, seat.title()));
     page.text(game.summary);
-    let mut settings = Vec::new();
-    for spec in table_options(game) {
+    let mut settings = vec![format!("The clock: {}.", clock_in_words(&fold.header().options))];
+    let is_clock = |name| clock::OPTIONS.iter().any(|spec| spec.name == name);
+    for spec in table_options(game).into_iter().filter(|spec| !is_clock(spec.name)) {
         let Some(value) = fold.header().options.0.get(spec.name).map(ToString::to_string) else {
             continue;
         };
@@ -111,19 +137,17 @@ fn invitation(page: &mut Page, view: &View, seat: Seat, has_answered_before: boo
             _ => settings.push(format!("{}: {value}.", spec.title)),
         }
     }
-    if !settings.is_empty() {
-        page.text(settings.join(" "));
-    }
+    page.text(settings.join(" "));
 }
 
 fn boards(page: &mut Page, view: &View, scene: Scene) {
     if let Some(diagram) = scene.diagram {
-        page.add(Block::Board(diagram)).blocks.extend(scene.legend.map(Block::Legend));
+        page.board(diagram).blocks.extend(scene.legend.map(Block::Legend));
     }
     if let Some(aside) = scene.aside.filter(|_| view.may_act()) {
         let (verb, object) = aside.title.split_once(' ').unwrap_or((&aside.title, "it"));
         page.text(format!("The board if you {} {object}:", verb.to_lowercase()));
-        page.add(Block::Board(aside.diagram));
+        page.board(aside.diagram);
     }
     // A note may repeat a table's title, which an invitation shows only where it should.
     for note in scene.notes.iter().filter(|_| !view.is_invited()) {
@@ -157,11 +181,8 @@ fn moves(page: &mut Page, view: &View) {
     }
 }
 
-fn clocks(page: &mut Page, view: &View, seat: Seat, now: Timestamp, zone: &TimeZone) {
-    let fold = view.fold();
-    let date = |time: Timestamp| {
-        time.to_zoned_datetime(zone.clone()).strftime("%A %-d %B, %H:%M %Z").to_string()
-    };
+fn clocks(page: &mut Page, view: &View, seat: Seat, now: Timestamp, zone: &Zone) {
+    let (fold, date) = (view.fold(), |time| zone.show(time));
     if let Some(deadline) = view.deadline() {
         let whose = if view.is_awaited() { "Your" } else { "Their" };
         let left = match deadline > now {

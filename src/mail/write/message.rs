@@ -26,7 +26,7 @@ fn header(name: &'static str, value: impl Into<String>) -> HeaderValue {
 impl Draft {
     /// `serial` is the letter's, so that a retry has the same `Message-ID`.
     pub fn message(&self, own: &OwnAddress, serial: i64) -> Result<Vec<u8>, Failure> {
-        let Self { to, page, token, thread, in_reply_to } = self;
+        let Self { to, page, token, thread, in_reply_to, .. } = self;
         let domain = own.address().domain();
         let mut message = automatic(own, to.as_str().parse()?, in_reply_to.is_some())
             .subject(&page.subject)
@@ -63,13 +63,16 @@ impl Draft {
             }
             alternatives.multipart(related)
         };
-        if let Some((name, text)) = &page.attachment {
+        if !page.attachments.is_empty() {
+            body = MultiPart::mixed().multipart(body);
+        }
+        for (name, kind, text) in &page.attachments {
             // As bytes in base64, so that no server on the way changes its line ends.
             let bytes =
                 Body::new_with_encoding(text.clone().into_bytes(), ContentTransferEncoding::Base64);
-            let file = Attachment::new(name.clone())
-                .body(bytes.unwrap_or_else(Body::new), "application/x-ndjson".parse()?);
-            body = MultiPart::mixed().multipart(body).singlepart(file);
+            let file =
+                Attachment::new(name.clone()).body(bytes.unwrap_or_else(Body::new), kind.parse()?);
+            body = body.singlepart(file);
         }
         Ok(message.multipart(body)?.formatted())
     }

@@ -1,15 +1,21 @@
 //! Writes the mail that a letter calls for, from how things stand when it is sent.
 
 mod answer;
+mod digest;
+mod event;
 mod game;
+mod list;
 mod message;
 mod notice;
 mod page;
 mod prompt;
 mod proposal;
+mod queries;
 mod request;
 mod secrets;
 
+use jiff::Timestamp;
+pub use list::ListedTurn;
 pub use message::automatic;
 use page::Page;
 
@@ -18,13 +24,26 @@ use super::{
     token::{Token, Topic},
 };
 use crate::{
-    moderator::{Letter, Result},
-    store::{Address, Delivery, Email, Player, Queued},
+    language::Language,
+    moderator::{Cause, Letter, Result},
+    store::{Address, Awaited, Delivery, Email, Player, Queued},
+    table::View,
 };
+
+/// What a letter calls for now.
+pub enum Drafted {
+    Mail(Box<Draft>),
+    /// It is no longer wanted, or its address may not be written to.
+    Unwanted,
+    /// It waits for the digest that is due at this time.
+    ForDigest(Timestamp),
+}
 
 /// A mail that is written, and has only to be encoded.
 pub struct Draft {
     pub to: Email,
+    /// For a digest: the turns whose own notices it takes the place of.
+    pub tells_of: Vec<Awaited>,
     page: Page,
     token: Token,
     /// The root of the thread that it belongs to, which holds no token.
@@ -38,9 +57,19 @@ struct Reader {
     address: Address,
 }
 
+impl Reader {
+    /// The letters that they have chosen, if a game can be written in them.
+    fn notation_in(&self, view: &View) -> Option<&'static Language> {
+        let is_other = |language: &&Language| *language != Language::english();
+        self.player
+            .notation
+            .filter(is_other)
+            .filter(|_| view.fold().rules().customs().usual_letters)
+    }
+}
+
 impl Post {
-    /// `None` if the mail is no longer wanted, or its address may not be written to.
-    pub(super) async fn draft(&self, queued: &Queued, letter: &Letter) -> Result<Option<Draft>> {
+    pub(super) async fn draft(&self, queued: &Queued, letter: &Letter) -> Result<Drafted> {
         let reader = match queued.player {
             Some(id) => {
                 let player = self.moderator.active_player(id).await?;
@@ -50,7 +79,13 @@ impl Post {
             None => None,
         };
         let is_on = |reader: &&Reader| reader.address.delivery == Delivery::On;
-        match (letter, reader.as_ref()) {
+        if let Some(reader) = reader.as_ref().filter(is_on).filter(|it| it.player.gets_digest)
+            && let &Letter::Notice { game, cause: Cause::Awaited, .. } = letter
+            && let Some(drafted) = self.by_digest(reader, game, queued).await?
+        {
+            return Ok(drafted);
+        }
+        let draft = match (letter, reader.as_ref()) {
             (Letter::Address { email, request }, _) => self.address_request(email, *request).await,
             (Letter::Confirm { email, request }, _) => self.command_request(email, *request).await,
             // Whoever writes to us with a token has asked for the answer, even after `stop`.
@@ -67,17 +102,19 @@ impl Post {
                 }
             }
             _ => Ok(None),
-        }
+        };
+        Ok(draft?.map_or(Drafted::Unwanted, |draft| Drafted::Mail(Box::new(draft))))
     }
 
     fn draft_for(&self, reader: &Reader, topic: Topic, mut page: Page) -> Draft {
         let (to, player) = (reader.address.email.clone(), reader.player.id);
         page.unsubscribe = self.unsubscribe_url(super::Subscriber::Player(player));
-        let token = Token::new(self.moderator.keys(), topic, Some(player), &to);
+        let token = Token::new(self.moderator.keys(), (topic, page.mark), Some(player), &to);
         let thread = match topic {
             Topic::Seat { game, seat, .. } => Some(format!("game.{game}.{seat}")),
             _ => None,
         };
-        Draft { to, page, token, thread, in_reply_to: None }
+        page.reply_to = self.own.tagged(&token).map(|mailbox| mailbox.email.to_string());
+        Draft { to, tells_of: Vec::new(), page, token, thread, in_reply_to: None }
     }
 }

@@ -1,11 +1,14 @@
 //! What a mail says, apart from how it is sent: one list of blocks for its text and its HTML.
 
 use askama::Template;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::{
     diagram::Diagram,
+    language::Language,
     mail::read::{BEGIN, END, without_markers},
+    store::Mark,
     table::Command,
 };
 
@@ -33,8 +36,10 @@ pub enum Block {
     Link(&'static str, String),
     /// A label, and a line to be copied exactly.
     Proof(String, String),
-    /// One of a list of links.
-    Item(String, String),
+    /// Lines to be kept exactly.
+    Proofs(Vec<String>),
+    /// One of a list of games: its heading, its link, and how it stands.
+    Game(String, String, String),
     Small(String),
     Markdown(String),
 }
@@ -44,8 +49,16 @@ pub enum Block {
 pub struct Page {
     pub subject: String,
     pub blocks: Vec<Block>,
-    /// The name and text of a file to attach.
-    pub attachment: Option<(String, String)>,
+    /// What a game's subject says, in place of what the game wants.
+    pub state: Option<&'static str>,
+    /// The letters in which the moves of further blocks are written, if not the English ones.
+    pub notation: Option<&'static Language>,
+    /// What its question, its letter or its list is kept under.
+    pub mark: Option<Mark>,
+    /// Our address with its token, if it has one.
+    pub reply_to: Option<String>,
+    /// The name, type and text of each file.
+    pub attachments: Vec<(String, &'static str, String)>,
     /// The address of the page that stops all mail.
     pub unsubscribe: String,
 }
@@ -55,12 +68,17 @@ impl Page {
         Self { subject: subject.into(), ..Self::default() }
     }
 
+    fn sentence(&self, text: &str) -> String {
+        let text = tame(text);
+        self.notation.map(|language| language.localise(&text)).unwrap_or(text)
+    }
+
     pub fn lead(&mut self, text: impl AsRef<str>) -> &mut Self {
-        self.add(Block::Lead(tame(text.as_ref())))
+        self.add(Block::Lead(self.sentence(text.as_ref())))
     }
 
     pub fn maybe_lead(&mut self, text: Option<String>) {
-        self.blocks.extend(text.map(|text| Block::Lead(tame(&text))));
+        text.into_iter().for_each(|text| _ = self.lead(text));
     }
 
     /// Something that is the mail's news if it has no other, and must not be missed if it has.
@@ -75,15 +93,15 @@ impl Page {
     }
 
     pub fn small(&mut self, text: impl AsRef<str>) -> &mut Self {
-        self.add(Block::Small(tame(text.as_ref())))
+        self.add(Block::Small(self.sentence(text.as_ref())))
     }
 
     pub fn text(&mut self, text: impl AsRef<str>) -> &mut Self {
-        self.add(Block::Text(tame(text.as_ref())))
+        self.add(Block::Text(self.sentence(text.as_ref())))
     }
 
     pub fn warning(&mut self, text: impl AsRef<str>) -> &mut Self {
-        self.add(Block::Warning(tame(text.as_ref())))
+        self.add(Block::Warning(self.sentence(text.as_ref())))
     }
 
     pub fn heading(&mut self, text: impl Into<String>) -> &mut Self {
@@ -100,6 +118,37 @@ impl Page {
     ) -> &mut Self {
         let list: Vec<_> = list.into_iter().map(|(aim, how)| (aim.into(), how.into())).collect();
         if list.is_empty() { self } else { self.add(Block::Commands(list)) }
+    }
+
+    pub fn replies(&mut self, replies: Vec<String>) -> &mut Self {
+        self.add(Block::Replies(replies.iter().map(|reply| self.sentence(reply)).collect()))
+    }
+
+    pub fn board(&mut self, mut diagram: Diagram) -> &mut Self {
+        for (_, man) in &mut diagram.men {
+            man.letter =
+                self.notation.and_then(|it| it.board_letter(man.letter)).unwrap_or(man.letter);
+        }
+        self.add(Block::Board(diagram))
+    }
+
+    pub fn game(&mut self, heading: String, url: String, facts: &str) -> &mut Self {
+        self.add(Block::Game(heading, url, tame(facts)))
+    }
+
+    pub fn attach(&mut self, name: String, kind: &'static str, text: String) {
+        self.attachments.push((name, kind, text));
+    }
+
+    /// A link that writes `command` as a reply, unless it has a part to fill in (RFC 6068).
+    fn mailto(&self, command: &str) -> Option<String> {
+        let is_blank = |word: &str| word.len() > 3 && word.bytes().all(|c| c.is_ascii_uppercase());
+        let is_whole =
+            !command.split([' ', '=', ',']).any(is_blank) && !command.contains(['@', '|', '.']);
+        let to = self.reply_to.as_ref().filter(|_| is_whole)?;
+        let [subject, body] =
+            [&*self.subject, command].map(|text| utf8_percent_encode(text, NON_ALPHANUMERIC));
+        Some(format!("mailto:{to}?subject=Re%3A%20{subject}&body={body}"))
     }
 
     pub fn proof(&mut self, label: impl Into<String>, line: impl ToString) -> &mut Self {
@@ -153,8 +202,12 @@ impl Page {
                 }),
                 Block::Board(diagram) => out += &format!("{}\n", diagram.text().trim_end()),
                 Block::Link(label, url) => out += &format!("{label}:\n{url}\n"),
-                Block::Proof(label, line) | Block::Item(label, line) => {
-                    out += &format!("{label}:\n{line}\n")
+                Block::Proof(label, line) => out += &format!("{label}:\n{line}\n"),
+                Block::Proofs(lines) => out += &(lines.join("\n") + "\n"),
+                Block::Game(heading, url, facts) => {
+                    out += &format!("{heading}\n");
+                    wrap(&mut out, facts.split(' '), "");
+                    out += &format!("{url}\n");
                 }
                 Block::Markdown(text) => out += &format!("{}\n", text.trim_end().replace("**", "")),
             }
@@ -165,7 +218,7 @@ impl Page {
 }
 
 /// Any sentence may repeat what a player wrote, which must not act on a terminal or on our reader.
-fn tame(text: &str) -> String {
+pub fn tame(text: &str) -> String {
     without_markers(&text.replace(|c: char| c.is_control() || c == '\u{2028}', " "))
 }
 

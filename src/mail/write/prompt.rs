@@ -1,8 +1,10 @@
 //! What a game's mail asks of its reader, and how to write it.
 
-use super::{Page, page::Block};
+use super::Page;
 use crate::{
     games::{Answer, Choices, Note, Offer, OfferKind, Question, Reason, Scene, all_of, either},
+    moderator::is_made_up,
+    record::Handle,
     seal::Seat,
     table::{Command, Status, View},
 };
@@ -132,7 +134,7 @@ fn acting(page: &mut Page, view: &View, scene: &Scene) {
     let others: Vec<String> =
         labels(OfferKind::Aside).chain(labels(OfferKind::Special)).map(Into::into).collect();
     if !is_free_text && !others.is_empty() {
-        page.add(Block::Replies(others));
+        page.replies(others);
     }
     page.commands(hints);
     if !unproved.is_empty() {
@@ -151,21 +153,25 @@ pub fn other_commands(page: &mut Page, view: &View) {
     for plan in view.plans().map(|plans| plans.commands()).unwrap_or_default() {
         page.text(format!("You have saved: {plan}"));
     }
-    let is_offered = !fold.offers().is_empty();
-    let aim = |command: Command| match command {
-        Command::Draw if !is_offered => Some(("To offer a draw", "draw")),
-        Command::End if !is_offered => Some(("To end the table, once all agree", "end")),
-        Command::Claim if view.claimable_on_time().is_empty() => Some(("To claim a draw", "claim")),
-        Command::Resign => Some(("To give up", "resign")),
-        Command::Abort => Some(("To call the game off", "abort")),
-        _ => None,
+    if view.status() == Status::Finished {
+        page.commands([("To play again", "rematch")]);
+    }
+    let is_prompted = |command: &Command| match command {
+        Command::Draw | Command::End => !fold.offers().is_empty(),
+        Command::Claim => !view.claimable_on_time().is_empty(),
+        _ => false,
     };
-    let rematch = (view.status() == Status::Finished).then_some(("To play again", "rematch"));
-    let always = [("To chat", "say TEXT"), ("For all commands", "help")];
-    page.commands(view.table_commands().into_iter().filter_map(aim).chain(rematch).chain(always));
+    let commands = view.table_commands().into_iter().filter(|command| !is_prompted(command));
+    let words = commands.map(|command| command.keyword()).chain(["say TEXT", "games", "help"]);
+    page.small(format!("You can also write {}.", either(words)));
 }
 
-/// For someone first met by mail, whose handle is made up.
-pub fn naming(page: &mut Page) {
-    page.commands([("To choose your handle, add a line", "name HANDLE")]);
+/// For someone first met by mail, who has no `handle` yet or a made-up one.
+pub fn naming(page: &mut Page, handle: Option<&Handle>) {
+    if handle.is_none_or(is_made_up) {
+        page.text(
+            "Your handle goes into each game's record for good, so choose it before you begin.",
+        );
+        page.commands([("To do so, add a line", "name HANDLE")]);
+    }
 }

@@ -1,8 +1,8 @@
 //! The mails that ask an address to confirm something.
 
-use super::{Draft, Page, answer, page::Block, prompt, proposal};
+use super::{Draft, Page, page::Block, prompt, proposal, queries};
 use crate::{
-    games::Refusal,
+    games::{Refusal, all_of},
     mail::{
         Post, Subscriber,
         receive::Pending,
@@ -10,7 +10,7 @@ use crate::{
     },
     moderator::{About, Joining, Query, RequestId, Result},
     store::{Delivery, Email},
-    table::Command,
+    table::{AccountCommand, Command},
 };
 
 const IF_NOT_YOU: &str = "Was it not you? Then ignore this mail, and nothing will happen.";
@@ -64,23 +64,23 @@ impl Post {
     ) -> Result<Option<Draft>> {
         let Some(pending) = self.moderator.request::<Pending>(id).await? else { return Ok(None) };
         let commands = pending.commands();
-        let is_public = |query: &Query| *query != Query::Games && pending.alias.is_none();
+        let is_public = |query: &Query| {
+            matches!(query, Query::Help | Query::Rules(_) | Query::Challenges)
+                && pending.alias.is_none()
+        };
         let mut page = Page::new("Confirm your mail to Sealpost");
         match &commands[..] {
             // These are the same for everyone, so to answer them costs no more than to ask.
             [only] if let Some(query) = Query::of(only).filter(is_public) => {
-                page.subject = answer::subject(&query).into();
-                answer::explain(&mut page, &query, None);
+                page.subject = queries::subject(&query).into();
+                self.answer_public(&mut page, &query, None, None).await?;
                 page.commands([("To start a game, reply", "new GAME bob@example.org")]);
             }
             _ if pending.lacks_game() => {
                 page.lead("Nothing was done.");
-                page.quote(
-                    "This came from your address, and is for one game:",
-                    &pending.lines.join("\n"),
-                );
+                page.quote("This came from your address, and is for one game:", &pending.shown());
                 page.text("Send it as a reply to that game's latest mail.");
-                page.commands([("To get those mails again", "games")]).text(IF_NOT_YOU);
+                page.commands([("For a list of your games", "games")]).text(IF_NOT_YOU);
             }
             // From an alias, a reply with the correction would only be asked about this again.
             _ if pending.alias.is_none()
@@ -88,7 +88,7 @@ impl Post {
             {
                 page.subject = "Your mail to Sealpost".into();
                 page.lead("Nothing was done.").warning(why);
-                page.quote("This came from your address:", &pending.lines.join("\n"));
+                page.quote("This came from your address:", &pending.shown());
                 page.text("Reply with it put right.").text(IF_NOT_YOU);
             }
             _ => self.ask_to_confirm(&mut page, &pending, &commands).await?,
@@ -104,16 +104,13 @@ impl Post {
     ) -> Result<()> {
         page.lead("Please confirm. Nothing has been done yet.");
         let source = match &pending.alias {
-            Some(alias) => format!("This came from {alias}, in reply to a mail of yours:"),
+            Some(alias) => format!(
+                "This came from {alias}, which is not one of your addresses, in reply to a mail of yours:"
+            ),
             None => "This came from your address:".into(),
         };
-        page.quote(source, &pending.lines.join("\n"));
-        if commands.contains(&Command::Stop) {
-            page.warning(
-                "No more mail will be sent to you. Any games that you have running go on: your \
-                 vacation starts, your opponents are told, and when it runs out they can win on time.",
-            );
-        }
+        page.quote(source, &pending.shown());
+        commands.iter().filter_map(consequence).for_each(|warning| _ = page.warning(warning));
         page.commands([("To go ahead", "confirm")]);
         if pending.alias.is_some() {
             page.text(
@@ -122,12 +119,17 @@ impl Post {
         }
         let address = self.moderator.store().address(&pending.mailed).await?;
         if address.is_none() {
-            prompt::naming(page);
+            prompt::naming(page, None);
         }
         page.text(IF_NOT_YOU);
         if let (About::Game(game), Some(address)) = (pending.about, address) {
             let view = self.moderator.view(game, Some(address.player)).await?;
-            page.text(format!("It is for this game of {}. {}", view.game().title, view.headline()));
+            let players = all_of(view.players().into_values().flatten().map(|it| it.as_str()));
+            page.text(format!(
+                "It is for this game of {}, with {players}. {}",
+                view.game().title,
+                view.headline()
+            ));
             page.blocks.extend(view.scene().diagram.map(Block::Board));
         }
         Ok(())
@@ -137,7 +139,39 @@ impl Post {
         let address = self.moderator.store().address(to).await?;
         let subscriber = address.map_or(Subscriber::Asked(id), |a| Subscriber::Player(a.player));
         page.unsubscribe = self.unsubscribe_url(subscriber);
-        let token = Token::new(self.moderator.keys(), Topic::Request(id), None, to);
-        Ok(Draft { to: to.clone(), page, token, thread: None, in_reply_to: None })
+        let token = Token::new(self.moderator.keys(), (Topic::Request(id), None), None, to);
+        page.reply_to = self.own.tagged(&token).map(|mailbox| mailbox.email.to_string());
+        Ok(Draft {
+            to: to.clone(),
+            tells_of: Vec::new(),
+            page,
+            token,
+            thread: None,
+            in_reply_to: None,
+        })
     }
+}
+
+/// What the reader must know before they confirm a command.
+fn consequence(command: &Command) -> Option<&'static str> {
+    Some(match command {
+        Command::Stop => {
+            "No more mail will be sent to you. Any games that you have running go on: your \
+             vacation starts, your opponents are told, and when it runs out they can win on time."
+        }
+        Command::Account(AccountCommand::MailOff) => {
+            "You will not hear of your turns, and your clocks will run."
+        }
+        Command::Account(AccountCommand::Address(_)) => {
+            "Whoever reads that address will see your secrets, and can play for you."
+        }
+        Command::Account(AccountCommand::RemoveAddress(_)) => {
+            "If it is your only address, this is the last mail that you get."
+        }
+        Command::Account(AccountCommand::Delete(_)) => {
+            "You resign your running games. Your addresses, chat and settings are deleted for good, \
+             so this is the last mail that you get. Your games' records stay."
+        }
+        _ => return None,
+    })
 }

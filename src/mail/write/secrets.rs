@@ -1,14 +1,18 @@
 //! The secrets that a mail's reader may know, and the proofs that go with them.
 
-use super::Page;
+use super::{Page, page::Block};
 use crate::{
     audit::Report,
+    record::PublicKey,
     seal::Seat,
     table::{SlipRef, View},
 };
 
 /// Of the audit's remarks; the game's page has them all.
 const MAX_MOMENTS: usize = 12;
+
+/// With more slips than this, a board game's mails list them only at its start and its end.
+const FEW_SLIPS: usize = 4;
 
 /// Of the secrets that an open table's players name themselves.
 const MAX_SECRETS: usize = 25;
@@ -65,19 +69,26 @@ pub fn audit(page: &mut Page, report: &Report) {
     }
 }
 
-/// Each commitment, with its opening where the reader may have it. A game may seal hundreds of
-/// actions, so those are left to the record, but for the shut ones of a round in progress.
-pub fn proofs(page: &mut Page, view: &View) {
+/// Each commitment, with the line that it is the hash of where the reader may have that. A game may seal
+/// hundreds of actions, so those are left to the record, but for the shut ones of a round in progress.
+pub fn proofs(page: &mut Page, view: &View, key: PublicKey) {
     let fold = view.fold();
     let mut slips = listed(view);
     if fold.rules().umpire().is_none() {
         slips.extend(fold.slip_index().shut().filter(|(_, _, slip)| slip.covers));
     }
-    slips.sort_by_key(|&(seat, name, _)| (seat, name));
-    for (seat, name, slip) in slips {
-        page.proof(format!("Commitment to {}'s {name}", seat.title()), slip.commitment);
-        if let Some(opening) = view.opening(seat, name) {
-            page.proof("It is the SHA-256 of this opening", opening.line());
-        }
+    let is_under_way =
+        view.turn() > 1 && !view.status().is_over() && !fold.rules().customs().free_slips;
+    if is_under_way && slips.len() > FEW_SLIPS {
+        slips.clear();
     }
+    slips.sort_by_key(|&(seat, name, _)| (seat, name));
+    let mut lines = Vec::new();
+    for (seat, name, slip) in slips {
+        lines.push(format!("{}'s {name}: {}", seat.title(), slip.commitment));
+        lines.extend(view.opening(seat, name).map(|opening| opening.line().to_string()));
+    }
+    lines.extend([view.receipt().to_string(), format!("Our key: {key}")]);
+    page.small("You need do nothing with the lines below. If you keep this mail, they prove later that nothing in the game was changed.");
+    page.add(Block::Proofs(lines.iter().map(|line| super::page::tame(line)).collect()));
 }

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{DAY, read_span, write_span};
+use super::{DAY, read_span, span_in_words, write_span};
 use crate::games::{OptionKind, OptionSpec, OptionValue, Options};
 
 const SHORTEST: SignedDuration = SignedDuration::from_secs(2);
@@ -31,6 +31,19 @@ pub static OPTIONS: [OptionSpec; 3] = [
         kind: SPAN,
     },
 ];
+
+/// The clock that a game's options give it, such as "7 days per move".
+pub fn clock_in_words(options: &Options) -> String {
+    let words = |spec: &OptionSpec| {
+        read_span(options.text(spec.name).unwrap_or(spec.default)).map(span_in_words)
+    };
+    match OPTIONS.each_ref().map(words) {
+        [_, Some(bank), Some(increment)] => format!("{bank} each, plus {increment} per move"),
+        [_, Some(bank), None] => format!("{bank} each"),
+        [Some(turn), None, _] => format!("{turn} per move"),
+        [None, None, _] => "no clock".into(),
+    }
+}
 
 /// What a seat is awaited for, as far as its clock cares.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

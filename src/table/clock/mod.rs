@@ -5,10 +5,12 @@
 
 mod clocks;
 mod control;
+mod date;
 mod moment;
 mod span;
 
 pub use clocks::{Clocks, Progress};
-pub use control::{Duty, OPTIONS, TimeControl};
+pub use control::{Duty, OPTIONS, TimeControl, clock_in_words};
+pub use date::read_date;
 pub use moment::{ClockFacts, LONGEST_GAP, Moment, PROMPT_NOTICE, Pause, PauseKind};
 pub use span::{DAY, read_span, span_in_words, write_span};

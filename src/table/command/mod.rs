@@ -1,11 +1,13 @@
 //! The one command language of mail, pages, the API and the command line.
 
+mod account;
 mod lists;
 mod names;
 mod proposal;
 
 use std::{borrow::Cow, fmt};
 
+pub use account::AccountCommand;
 pub use lists::check_conditional_moves;
 use lists::{conditions, pairs, tries};
 pub use names::names_in;
@@ -49,11 +51,22 @@ pub enum Command {
     Unmute,
     Rematch,
     Show,
+    /// Asks for its record, with the audit's verdict.
+    Record,
+    Pgn,
     // Anywhere.
     New(Proposal),
     /// A round robin among the people named.
     Event(Proposal),
+    /// Takes a seat by an open challenge's tag, or by an invite link.
+    Join(String),
+    Challenges,
     Games,
+    FinishedGames,
+    Settings,
+    /// Asks for all that is kept about the player.
+    Export,
+    Account(AccountCommand),
     Rules(Option<String>),
     Help,
     Name(String),
@@ -68,7 +81,7 @@ pub enum Command {
     Confirm,
 }
 
-const WORDS: [(&str, Command); 16] = [
+const WORDS: [(&str, Command); 21] = [
     ("accept", Command::Accept),
     ("decline", Command::Decline),
     ("draw", Command::Draw),
@@ -80,6 +93,11 @@ const WORDS: [(&str, Command); 16] = [
     ("unmute", Command::Unmute),
     ("rematch", Command::Rematch),
     ("show", Command::Show),
+    ("record", Command::Record),
+    ("pgn", Command::Pgn),
+    ("challenges", Command::Challenges),
+    ("settings", Command::Settings),
+    ("export", Command::Export),
     ("games", Command::Games),
     ("help", Command::Help),
     ("stop", Command::Stop),
@@ -92,12 +110,35 @@ const TAKE_TEXT: [&str; 3] = ["move", "say", "seal"];
 
 impl Command {
     /// The keywords of commands that take an argument, and in which no slip can be named.
-    pub const OPEN_KEYWORDS: [&str; 10] =
-        ["say", "new", "event", "rules", "name", "zone", "vacation", "block", "unblock", "custody"];
+    pub const OPEN_KEYWORDS: [&str; 17] = [
+        "say",
+        "new",
+        "event",
+        "join",
+        "rules",
+        "name",
+        "zone",
+        "vacation",
+        "block",
+        "unblock",
+        "custody",
+        "letters",
+        "digest",
+        "notation",
+        "address",
+        "api-token",
+        "revoke",
+    ];
 
     /// The commands that are one word.
     pub fn words() -> impl Iterator<Item = &'static str> {
-        WORDS.iter().map(|(word, _)| *word).chain(["rules"])
+        WORDS.iter().map(|(word, _)| *word).chain([
+            "rules",
+            "login",
+            "games finished",
+            "mail off",
+            "mail on",
+        ])
     }
 
     /// Reads a text in which every line is meant as a command. After a line that is only `move`,
@@ -195,11 +236,17 @@ impl Command {
             return match (command, rest.to_ascii_lowercase().as_str()) {
                 (_, "") => Ok(command.clone()),
                 (Self::Accept, "draw") => Err(Refusal("To accept a draw, write: draw".into())),
+                (Self::Games, "finished") => Ok(Self::FinishedGames),
                 (Self::Claim, "draw" | "win" | "time") => Ok(Self::Claim),
                 _ => Err(Refusal(format!("Write {word} alone on its line."))),
             };
         }
+        if let Some(command) = AccountCommand::parse(&keyword, rest) {
+            return argument().and(command).map(Self::Account);
+        }
         Ok(match keyword.as_str() {
+            "mail" if rest.eq_ignore_ascii_case("on") => Self::Resume,
+            "join" => Self::Join(one_word("k3v9x2")?.trim_matches(['<', '>', '[', ']']).into()),
             "draw?" if rest.is_empty() => Self::Draw,
             "seal" | "seal:" => Self::Seal(verbatim()),
             "say" | "say:" if rest.is_empty() && verbatim().is_empty() => {
@@ -253,8 +300,12 @@ impl Command {
             Self::Zone(zone) => zone.contains('/') || !zone.contains('_'),
             Self::Vacation(span) => {
                 let span = span.to_ascii_lowercase();
-                super::clock::read_span(&span).is_some() || ["end", "off", "0"].contains(&&*span)
+                let (word, rest) = split_word(&span);
+                super::clock::read_span(if word == "for" { rest } else { &span }).is_some()
+                    || ["end", "off", "0", "until", "till"].contains(&word)
             }
+            // A tag has a digit in it or is a whole id, and a link is long.
+            Self::Join(code) => code.contains(|c: char| c.is_ascii_digit()) || code.len() >= 13,
             _ => true,
         };
         is_meant.then_some(command)
@@ -296,6 +347,13 @@ impl Command {
         )
     }
 
+    /// Whether it means nothing without a game, or an event, to be about.
+    pub fn needs_game(&self) -> bool {
+        use Command::*;
+        self.is_for_table()
+            || matches!(self, Say(_) | Mute | Unmute | Rematch | Show | Record | Pgn)
+    }
+
     /// The word that it begins with; `move` for any action.
     pub fn keyword(&self) -> &'static str {
         match self {
@@ -316,6 +374,9 @@ impl Command {
             Self::Block(_) => "block",
             Self::Unblock(_) => "unblock",
             Self::Custody(_) => "custody",
+            Self::Join(_) => "join",
+            Self::FinishedGames => "games",
+            Self::Account(command) => command.keyword(),
             word => WORDS.iter().find(|(_, command)| command == word).map_or("", |(word, _)| word),
         }
     }

@@ -5,7 +5,7 @@ use crate::{
     games::Offer,
     record::{By, Entry},
     seal::{Opening, Seat, Seats},
-    table::{Refused, Status, Table, invalid, plans::rehearse, reading::choose, untimely},
+    table::{Refused, Status, Table, invalid, plans::rehearse, untimely},
 };
 
 impl Decision {
@@ -19,7 +19,7 @@ impl Decision {
         let &Request { seat, door, .. } = request;
         self.table.fold.check_turn(seat)?;
         let mut known = self.table.known_to(Some(seat));
-        let offer = choose(self.table.fold.rules(), seat, &known, text, door)?;
+        let offer = self.table.fold.read_action(seat, &known, text, door)?;
 
         let terms = &offer.terms;
         for opening in brought.iter().filter(|o| terms.opens.iter().any(|open| open.slip == o.slip))
@@ -104,7 +104,7 @@ impl Decision {
         let known = self.table.known_to(Some(seat));
         let mut offers: Vec<Offer> = Vec::new();
         for text in texts {
-            let offer = choose(self.table.fold.rules(), seat, &known, text, door)?;
+            let offer = self.table.fold.read_action(seat, &known, text, door)?;
             if !offers.contains(&offer) {
                 offers.push(offer);
             }
@@ -151,7 +151,7 @@ impl Decision {
         }
         let (line, warnings) = rehearse(
             &mut *fold.rules().clone_box(),
-            seat,
+            (seat, fold.turn()),
             &self.table.known_to(Some(seat)),
             texts,
             door,

@@ -409,13 +409,20 @@ impl Fold {
 
     /// The steps that `seat` took in one turn.
     pub fn steps_in(&self, seat: Seat, turn: u32) -> impl Iterator<Item = &Step> {
-        // Search back from the end, where the turn that is asked for nearly always is.
+        self.steps.range(self.places_in(turn)).filter(move |step| step.seat == seat)
+    }
+
+    /// Where in [`Fold::steps`] those of a turn are.
+    pub fn places_in(&self, turn: u32) -> std::ops::Range<usize> {
         let count_before = |turn| {
-            let later = self.places.iter().rev().take_while(|place| place.turn >= turn);
-            self.places.len() - later.count()
+            let (mut low, mut high) = (0, self.places.len());
+            while low < high {
+                let middle = low.midpoint(high);
+                if self.places[middle].turn < turn { low = middle + 1 } else { high = middle }
+            }
+            low
         };
-        let places = count_before(turn)..count_before(turn.saturating_add(1));
-        self.steps.range(places).filter(move |step| step.seat == seat)
+        count_before(turn)..count_before(turn.saturating_add(1))
     }
 
     /// The seats with a standing offer of a draw, or that have said `end`.

@@ -32,6 +32,12 @@ struct Me {
     vacation_days_left: i64,
     /// Who holds the secrets that they seal on a page or by mail: `own` or `moderator`.
     custody: &'static str,
+    /// The language of the piece letters in their mail, once they have chosen one.
+    notation: Option<&'static str>,
+    /// Whether the prose of their mail is passed on without `send`.
+    letters: bool,
+    /// Whether one list a day takes the place of their turn mails.
+    digest: bool,
 }
 
 /// Who the token belongs to, and their settings.
@@ -49,6 +55,9 @@ async fn get_me(
         vacation_until: vacation.until,
         vacation_days_left: (vacation.left.as_mins() + 30) / (24 * 60),
         custody: if profile.holds_secrets { "own" } else { "moderator" },
+        notation: profile.notation.map(|language| language.code),
+        letters: profile.passes_letters,
+        digest: profile.gets_digest,
     }))
 }
 

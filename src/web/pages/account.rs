@@ -17,9 +17,10 @@ use super::{
     visitor::Visitor,
 };
 use crate::{
+    language::Language,
     moderator::{About, Error, Moderator, Result, Vacation},
     store::{Address, Delivery, Player, TokenInfo, TokenKind},
-    table::{Command, clock::span_in_words, normalise},
+    table::{AccountCommand, Command, clock::span_in_words, normalise},
 };
 
 pub fn router() -> Router<Moderator> {
@@ -68,15 +69,6 @@ async fn change(visitor: &Visitor, form: &Fields) -> Result<Vec<String>> {
     let (moderator, player, email) = (&visitor.moderator, visitor.player()?.id, form.get("email"));
     let (done, said) = match form.get("do") {
         "add-address" => return mail_link(visitor, email, Some(player)).await,
-        "main-address" => {
-            (moderator.make_main_address(player, email).await, "Mail now goes to that address.")
-        }
-        "remove-address" => {
-            (moderator.remove_address(player, email).await, "The address is removed.")
-        }
-        "mail-off" => {
-            (moderator.turn_mail_off(player).await, "Mail is off. Your clocks still run.")
-        }
         "add-phrase" => {
             let fingerprint = form.parsed("fingerprint");
             let fingerprint = fingerprint.ok_or_else(unreadable_form)?;
@@ -96,9 +88,13 @@ async fn change(visitor: &Visitor, form: &Fields) -> Result<Vec<String>> {
 
 /// A handle is passed on whole, so that a bad one is refused as a handle and not as a command.
 fn commands(form: &Fields) -> Result<Vec<Command>> {
-    match form.get("text") {
-        "name" => Ok(vec![Command::Name(normalise(form.get("text-name")).into())]),
-        "block" => Ok(vec![Command::Block(normalise(form.get("text-handle")).into())]),
+    let account = |command| Ok(vec![Command::Account(command)]);
+    match (form.get("do"), form.get("text")) {
+        ("mail-off", _) => account(AccountCommand::MailOff),
+        ("main-address", _) => account(AccountCommand::Address(form.get("email").into())),
+        ("remove-address", _) => account(AccountCommand::RemoveAddress(form.get("email").into())),
+        (_, "name") => Ok(vec![Command::Name(normalise(form.get("text-name")).into())]),
+        (_, "block") => Ok(vec![Command::Block(normalise(form.get("text-handle")).into())]),
         _ => form.commands(),
     }
 }
@@ -131,6 +127,12 @@ impl AccountPage<'_> {
 
     fn bounced(&self) -> Option<&Address> {
         self.addresses.first().filter(|main| main.delivery == Delivery::Bounced)
+    }
+
+    /// Each language, with whether it is the player's.
+    fn notations(&self) -> impl Iterator<Item = (&'static Language, bool)> {
+        let own = self.player.notation.unwrap_or(Language::english());
+        Language::all().iter().map(move |language| (language, language == own))
     }
 
     fn gets_mail(&self) -> bool {

@@ -83,15 +83,6 @@ fn given(spec: &OptionSpec, form: &Fields) -> Option<String> {
 
 /// The clock, then each option that is not the default: "3 days per move".
 pub fn terms(game: &Game, options: &Options) -> Vec<String> {
-    let [turn, bank, increment] = clock::OPTIONS
-        .each_ref()
-        .map(|spec| span_words(options.text(spec.name).unwrap_or(spec.default)));
-    let clock = match (bank, increment, turn) {
-        (Some(bank), Some(increment), _) => format!("{bank} each, plus {increment} per move"),
-        (Some(bank), None, _) => format!("{bank} each"),
-        (None, _, Some(turn)) => format!("{turn} per move"),
-        (None, _, None) => "no clock".into(),
-    };
     let is_clock = |spec: &&OptionSpec| clock::OPTIONS.iter().any(|clock| clock.name == spec.name);
     let others =
         table_options(game).into_iter().filter(|spec| !is_clock(spec)).filter_map(|spec| {
@@ -109,7 +100,7 @@ pub fn terms(game: &Game, options: &Options) -> Vec<String> {
             };
             Some(format!("{}: {shown}", spec.title))
         });
-    [clock].into_iter().chain(others).collect()
+    [clock::clock_in_words(options)].into_iter().chain(others).collect()
 }
 
 fn span_words(span: &str) -> Option<String> {

@@ -27,7 +27,7 @@ async fn an_export_has_all_of_a_long_game_through_both_doors() {
     assert!(!answer.headers.contains_key("content-length"), "it was put together in memory");
     let export = answer.ok();
     let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-    let all = "addresses blocked events games handle holds_secrets phrase_fingerprints tokens vacations zone";
+    let all = "addresses blocked digest events games handle holds_secrets letters notation phrase_fingerprints tokens vacations zone";
     assert_eq!(keys(&export).join(" "), all);
     let games = export["games"].as_array().unwrap();
     let long = games.iter().find(|exported| exported["id"] == game.id).unwrap();

@@ -55,10 +55,8 @@ async fn each_game_is_one_thread_with_the_headers_that_keep_machines_quiet() {
     office.play(&mut game, "e4, e5").await;
     let id = &game.api.id;
     for mail in [&first, &game.black] {
-        assert_eq!(
-            mail.header("Subject"),
-            format!("[{}] Secret Agent Chess: you (Black) v alice", &id[..4])
-        );
+        let subject = format!("[{}] Waiting: Secret Agent Chess, Black v alice", &id[..4]);
+        assert_eq!(mail.header("Subject"), subject);
         assert!(mail.header("References").starts_with(&format!("<game.{id}.black@club.test>")));
         assert!(mail.header("Auto-Submitted").starts_with("auto-"));
         assert_eq!(mail.header("X-Auto-Response-Suppress"), "All");

@@ -42,6 +42,6 @@ async fn an_address_that_is_stored_in_unicode_keeps_its_player_and_its_tokens() 
     let answer = office.next(ASCII).await.says("You played e4.");
     office.reply(&answer, "show").await;
 
-    moderator.remove_address(player, ASCII).await.unwrap();
+    game.api.white.client.commands(&format!("address remove {ASCII}")).await;
     assert!(moderator.addresses(player).await.unwrap().is_empty());
 }

@@ -35,7 +35,7 @@ async fn it_starts_at_the_end_looks_in_junk_and_leaves_other_mail_alone() {
     let old = mailbox.add("INBOX", game.white.reply("resign").raw());
     let _reading = read(&mailbox, &office).await;
 
-    let personal = mailbox.add("INBOX", Draft::new("bob@example.org", "Say hello to Ann.").raw());
+    let personal = mailbox.add("INBOX", Draft::new("aunt@example.org", "Say hello to Ann.").raw());
     let ours = mailbox.add("INBOX", game.black.raw.clone());
     let unreadable =
         mailbox.add("Unwanted", *b"Content-Type: text/plain; charset=x-what\r\n\r\n\xff\xfe\0\x81");

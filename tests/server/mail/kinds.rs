@@ -19,7 +19,7 @@ async fn office() -> Office {
 
 /// `text` of a mail, without its game's id, its hashes, its signatures and its links' tokens.
 pub fn masked(mail: &Sent, text: &str) -> String {
-    let mut text = text.to_owned();
+    let mut text = mail.without_token(text);
     for word in mail.text().split_whitespace() {
         if let Some(link) = word.strip_prefix("http://") {
             text = text.replace(word, &format!("URL/{}", link.split('/').nth(1).unwrap()));
@@ -30,7 +30,10 @@ pub fn masked(mail: &Sent, text: &str) -> String {
     match mail.text().lines().find(|line| line.contains("/games/") || line.contains("/events/")) {
         Some(link) => {
             let id = link.rsplit('/').next().unwrap();
-            text.replace(id, "ID").replace(&format!("[{}]", &id[..4]), "[ID]")
+            text.replace(id, "ID")
+                .replace(&format!("[{}]", &id[..4]), "[ID]")
+                .replace(&format!("\n{}: ", &id[..4]), "\nID: ")
+                .replace(&format!("\"{} ", &id[..4]), "\"ID ")
         }
         None => text,
     }
@@ -49,7 +52,8 @@ async fn the_mails_of_a_game() {
     assert_snapshot!("answer", shown(&game.white));
     assert_snapshot!("turn", shown(&game.black));
     assert_snapshot!("turn_html", masked(&game.black, &game.black.html()));
-    assert_snapshot!("refusal", shown(&office.reply(&game.black, "Ne5").await));
+    assert_snapshot!("refusal", shown(&office.reply(&game.black, "Ne6").await));
+    assert_snapshot!("question", shown(&office.reply(&game.black, "Ne5\n\nWhat a knight!").await));
     office.play(&mut game, "declare Ne5").await;
     game.white.clone().says("bob rejected your Nxd4 and played Ne5.");
 
@@ -88,13 +92,10 @@ async fn the_mails_before_and_beside_a_game() {
     assert_snapshot!("sealing", shown(&sealing));
     assert_snapshot!("invitation", shown(&office.next("bob@example.org").await));
 
-    office.send(&sealing.reply("games")).await;
-    let (lists, again): (Vec<_>, Vec<_>) =
-        office.rest().await.into_iter().partition(|m| m.header("Subject") == "Your games");
-    assert_snapshot!("games", shown(&lists[0]));
-    assert_eq!(again.iter().map(Sent::game).collect::<Vec<_>>(), [sealing.game()]);
+    let list = office.reply(&sealing, "games").await;
+    assert_snapshot!("games", shown(&list));
 
-    office.reply(&lists[0], "event inkognito alice carol@example.org").await;
+    office.reply(&list, "event inkognito alice carol@example.org").await;
     let event = office.next("carol@example.org").await;
     assert_snapshot!("event", shown(&event));
     office.send(&event.reply("accept")).await;
@@ -133,7 +134,7 @@ async fn all_that_black_gets(name: &str, seals: [&str; 2], moves: &str) -> Vec<S
     office.play(&mut game, moves).await;
     office.reply(&game.white, "draw\nsay Shall we?").await;
     office.next("bob@example.org").await.says("alice offers a draw.").says("Shall we?");
-    office.reply(&game.black, "Ke3").await.says("Nothing was done.");
+    office.reply(&game.black, "Qh1").await.says("Nothing was done.");
     office.app.advance(HOUR * (6 * 24 + 1)).await;
     office.next("bob@example.org").await.says("Your time is running out.");
 

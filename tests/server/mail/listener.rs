@@ -66,18 +66,18 @@ async fn it_takes_mail_for_our_address_alone_and_lmtp_answers_for_each_recipient
 }
 
 #[tokio::test]
-async fn a_mail_from_the_null_sender_is_never_a_command() {
+async fn a_mail_from_the_null_sender_is_a_persons_only_if_it_has_a_command() {
     let office = Office::new().await;
-    let mail = office.secret_agent().await.white.reply("resign");
-    let mut talk = Talk::with(&office.app.server.mail_address.unwrap().to_string()).await;
-    talk.says(
-        &format!("HELO test|MAIL FROM:<>|RCPT TO:<{}>|DATA|", mail.to),
-        "220 250 250 250 354",
-    )
-    .await;
-    talk.0.write_all(mail.raw().as_bytes()).await.unwrap();
-    talk.says(".|", "250").await;
-    office.is_silent().await;
+    let game = office.secret_agent().await;
+    for (typed, mails) in [("I am away until Monday.", 0), ("e4", 2)] {
+        let mail = game.white.reply(typed);
+        let mut talk = Talk::with(&office.app.server.mail_address.unwrap().to_string()).await;
+        let opening = format!("HELO test|MAIL FROM:<>|RCPT TO:<{}>|DATA|", mail.to);
+        talk.says(&opening, "220 250 250 250 354").await;
+        talk.0.write_all(mail.raw().as_bytes()).await.unwrap();
+        talk.says(".|", "250").await;
+        assert_eq!(office.rest().await.len(), mails);
+    }
 }
 
 #[tokio::test]

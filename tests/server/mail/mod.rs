@@ -1,20 +1,26 @@
 //! Play by mail, through real SMTP both ways.
 
+mod account;
 mod bounces;
+mod cases;
 mod delivery;
 mod domains;
 mod doors;
+mod generated;
 pub mod hosted;
 mod imap;
 mod imap_copies;
 mod imap_faults;
 pub mod imap_server;
 pub mod kinds;
+mod letters;
 mod listener;
+mod lists;
 mod machines;
 mod mx;
 pub mod office;
 mod playing;
+mod questions;
 mod quoting;
 mod reading;
 mod relays;

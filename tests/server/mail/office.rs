@@ -106,6 +106,15 @@ impl Sent {
         parsed.reply_to().or(parsed.from()).unwrap().first().unwrap().address().unwrap().into()
     }
 
+    /// `text` without the address and the subject of the links that write a reply to this mail.
+    pub fn without_token(&self, text: &str) -> String {
+        let start = format!("mailto:{}?subject=", self.reply_address());
+        let mut pieces = text.split(&start);
+        let first = pieces.next().unwrap().to_owned();
+        pieces
+            .fold(first, |text, link| text + "mailto:TOKEN?" + &link[link.find("body=").unwrap()..])
+    }
+
     /// Whether its text has these words, however they are wrapped.
     pub fn has(&self, words: &str) -> bool {
         self.text().split_whitespace().collect::<Vec<_>>().join(" ").contains(words)

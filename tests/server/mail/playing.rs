@@ -184,7 +184,7 @@ async fn advice_fits_what_the_game_wants_now() {
     let text = several.text();
     assert!(text.find("=CHOICE").unwrap() < text.find("The CHOICE").unwrap_or(text.len()));
     assert!(several.has("The CHOICE for agent is") && !several.has("agent=g"), "{text}");
-    office.reply(&several, "agent=g8").await.says("is a command. Write \"seal ");
+    office.reply(&several, "agent=g8").await.says("no move or command. Write \"seal ");
     begin("ben@example.org", "new high-low").await.says("To win, for 1 point: seal W");
 
     let host = begin("cy@example.org", "new open-table di@example.org seat=1").await;

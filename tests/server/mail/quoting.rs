@@ -1,7 +1,7 @@
 //! No mail of ours yields a command, however it is quoted and wrapped.
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
-use sealpost::{games::GAMES, mail::read::Typed};
+use sealpost::games::GAMES;
 use serde_json::json;
 
 use super::{
@@ -135,7 +135,7 @@ async fn no_quote_of_our_mail_is_a_command() {
     for mail in mails {
         for rest in quotes(&mail, &mut rng) {
             let typed = read(&Draft { rest: rest.clone(), ..Draft::new(&mail.to, "") }.raw());
-            assert!(!matches!(typed, Typed::Commands(_)), "{typed:?} from:\n{rest}");
+            assert!(typed.is_empty(), "{typed:?} from:\n{rest}");
         }
     }
 }

@@ -1,9 +1,6 @@
 //! Replies as people and their programs write them.
 
-use sealpost::{
-    mail::read::{Received, Typed},
-    table::Command,
-};
+use sealpost::mail::read::{Context, Outcome, Received};
 use serde_json::json;
 
 use super::office::{Draft, Office, Sent};
@@ -13,16 +10,16 @@ pub fn samples(file: &str) -> impl Iterator<Item = (&str, &str)> {
     file.split("\n=== ").skip(1).map(|sample| sample.split_once('\n').unwrap())
 }
 
-pub fn read(raw: &str) -> Typed {
-    Received::parse(raw.as_bytes()).unwrap().typed(&|line| Command::recognise(line, None).is_some())
+/// The commands that a mail about no known game would have done at once.
+pub fn read(raw: &str) -> Vec<String> {
+    match Received::parse(raw.as_bytes()).unwrap().read(&Context::default()).outcome {
+        Outcome::Do(commands) => commands.into_iter().map(|command| command.text).collect(),
+        _ => Vec::new(),
+    }
 }
 
-fn read_text(text: &str) -> Typed {
+fn read_text(text: &str) -> Vec<String> {
     read(&Draft::new("ada@example.org", text).raw())
-}
-
-fn commands(lines: &[&str]) -> Typed {
-    Typed::Commands(lines.iter().map(|line| line.to_string()).collect())
 }
 
 fn shaped(shape: &str, mail: &Sent, typed: &str) -> Draft {
@@ -40,13 +37,7 @@ async fn every_shape_of_reply_plays_its_move_and_with_none_plays_nothing() {
     let mut moves = pawns.split(' ');
     for (turn, (name, shape)) in samples(include_str!("replies.txt")).enumerate() {
         let empty = read(&shaped(shape, &game.white, "").raw());
-        assert!(
-            matches!(
-                empty,
-                Typed::Nothing | Typed::Prose(_) | Typed::Wrapped(_) | Typed::Attachment
-            ),
-            "{name}: {empty:?}"
-        );
+        assert!(empty.is_empty(), "{name}: {empty:?}");
 
         let typed = moves.next().unwrap();
         office.send(&shaped(shape, &game.white, typed)).await;
@@ -90,14 +81,11 @@ async fn a_mail_that_cannot_be_played_gets_one_answer_that_says_why() {
         (encrypted, "is encrypted"),
         ("\ne4\nd4", "more than one move"),
         (
-            "\nI think e4 is best",
-            "begins \"I think e4 is best\", and no whole line of it is a command",
+            "Content-Type: application/pkcs7-mime; smime-type=signed-data\n\nMIAGCSqG",
+            "S/MIME signature",
         ),
-        (
-            "\nThis looks so bad for me already that I am wondering whether I should\nresign",
-            "leave a blank line",
-        ),
-        ("\nresign please", "Write resign alone on its line."),
+        ("\nLovely weather here", "“Lovely weather here”, and no move or command"),
+        ("\nhelp me", "Write help alone on its line."),
     ] {
         office.send(&Draft { rest: rest.into(), ..game.white.reply("") }).await;
         office.next(&game.white.to).await.says("Nothing was done.").says(why);
@@ -109,11 +97,8 @@ async fn a_mail_that_cannot_be_played_gets_one_answer_that_says_why() {
 #[test]
 fn a_long_command_takes_in_its_continuation_and_nothing_else() {
     let long = "say I have been looking at this position all evening and I think you should";
-    assert_eq!(
-        read_text(&format!("{long}\nworry.\n\ne4")),
-        commands(&[&format!("{long} worry."), "e4"])
-    );
-    assert_eq!(read_text(&format!("{long}\nresign")), Typed::Ambiguous("resign".into()));
+    assert_eq!(read_text(&format!("{long}\nworry.\n\ne4")), ["e4", &format!("{long} worry.")]);
+    assert!(read_text(&format!("{long}\nresign")).is_empty());
     for furniture in [
         "On Tue, 5 Jan 2027 at 09:14, Sealpost <play+token@club.test> wrote:\n> Your move.",
         "Op di 5 jan. 2027 om 09:14 schreef Sealpost van de schaakclub <\nplay+token@club.test>:\n\n> Your move.",
@@ -121,11 +106,11 @@ fn a_long_command_takes_in_its_continuation_and_nothing_else() {
         "-- \nAda, ada@example.org",
         "From: Sealpost <play+token@club.test>\nSent: 5 January 2027\n\nYour move.",
     ] {
-        assert_eq!(read_text(&format!("{long}\n{furniture}")), commands(&[long]), "{furniture}");
+        assert_eq!(read_text(&format!("{long}\n{furniture}")), [long], "{furniture}");
     }
     let opening = "sealpost-slip-v1 k3v9x2m7q4d8h black agent 5c1f5c1f5c1f5c1f5c1f5c1f5c1f5c1f g1";
     let wrapped = format!("open {}", opening.replace("agent ", "agent\n"));
-    assert_eq!(read_text(&wrapped), commands(&[&format!("open {opening}")]));
+    assert_eq!(read_text(&wrapped), [format!("open {opening}")]);
 }
 
 #[test]
@@ -136,19 +121,19 @@ fn any_labelled_charset_and_encoding_is_read() {
         ("us-ascii", "quoted-printable", "e8=3DQ", "e8=Q"),
         ("utf-16", "base64", &utf16, "e8=Q"),
         ("windows-1252", "quoted-printable", "e2=96e4", "e2–e4"),
-        ("iso-2022-jp", "7bit", "\x1b$B#N#f#3\x1b(B", "Ｎｆ３"),
+        ("iso-2022-jp", "7bit", "\x1b$B#N#f#3\x1b(B", "Nf3"),
     ] {
         let raw = format!(
             "Content-Type: text/plain; charset={charset}\nContent-Transfer-Encoding: {encoding}\n\n{body}\n"
         );
-        assert_eq!(read(&raw), commands(&[typed]), "{charset}");
+        assert_eq!(read(&raw), [typed], "{charset}");
     }
 }
 
 #[test]
 fn deep_nesting_is_read_without_recursion() {
     let forwards = "Content-Type: message/rfc822\n\n".repeat(50_000);
-    assert!(!matches!(read(&format!("{forwards}From: a@example.org\n\ne4")), Typed::Commands(_)));
+    assert!(read(&format!("{forwards}From: a@example.org\n\ne4")).is_empty());
     let html = format!("Content-Type: text/html\n\ne4{}resign", "<blockquote>".repeat(10_000));
-    assert_eq!(read(&html), commands(&["e4"]));
+    assert_eq!(read(&html), ["e4"]);
 }

@@ -75,8 +75,7 @@ async fn a_player_who_gets_no_mail_gains_nothing_from_a_dead_relay() {
     let relay = ScriptedRelay::start().await;
     let office = relay.office(&[]).await;
     let game = office.secret_agent().await;
-    let bob = office.app.moderator().player_called("bob").await.unwrap().id;
-    office.app.moderator().turn_mail_off(bob).await.unwrap();
+    game.api.black.client.commands("mail off").await;
     relay.refuse("MAIL", None, "421 4.3.2 Shutting down");
     game.api.play("e4 e5").await;
     until_tried(&office, 1).await;

@@ -98,11 +98,11 @@ async fn a_move_with_no_good_token_waits_for_the_players_confirmation() {
     let forged = game.black.reply_address().replacen("+1", "+0", 1);
     office.send(&Draft { to: forged, in_reply_to: None, ..mail }).await;
     let ask =
-        office.next("alice@example.org").await.says("Nothing has been done yet.").says("| e4");
+        office.next("alice@example.org").await.says("Nothing has been done yet.").says("| 1. e4");
     assert_eq!(game.turn().await, 0);
     office.reply(&ask, "yes please").await.says("To go ahead: confirm");
     office.reply(&ask, "Confirm.").await.says("You played e4.");
-    office.reply(&ask, "confirm").await.says("It may have been done already");
+    office.reply(&ask, "confirm").await.says("Nothing is waiting to be confirmed");
 }
 
 #[tokio::test]
@@ -114,7 +114,7 @@ async fn a_reply_from_another_address_waits_and_then_that_address_is_remembered(
         .next("alice@example.org")
         .await
         .says("This came from ally@work.example")
-        .says("| e4");
+        .says("| 1. e4");
     office.is_silent().await;
     assert_eq!(game.turn().await, 0);
 

@@ -2,7 +2,7 @@
 
 use data_encoding::BASE64_MIME;
 use reqwest::header::CONTENT_TYPE;
-use sealpost::{audit::receipts_in_file, mail::read::Typed};
+use sealpost::audit::receipts_in_file;
 
 use super::{
     office::{Draft, MODERATOR, Office},
@@ -130,7 +130,7 @@ fn a_long_list_of_addresses_is_read_only_in_part() {
 #[test]
 fn html_is_read_up_to_a_tag_with_thousands_of_attributes() {
     let html = |body: String| read(&format!("Content-Type: text/html\n\n{body}"));
-    let e4 = Typed::Commands(vec!["e4".into()]);
+    let e4 = ["e4"];
     for separator in [" ", "/", "=''"] {
         let attributes: String = (0..20_000).map(|n| format!("a{n}{separator}")).collect();
         assert_eq!(html(format!("<p>e4</p>d4<b {attributes}>?</b><p>resign</p>")), e4);

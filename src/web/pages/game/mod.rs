@@ -24,7 +24,7 @@ use super::{
     visitor::Visitor,
 };
 use crate::{
-    moderator::{About, Done, Error, Moderator, Order, PLANNED_ACTION, Result, game_path},
+    moderator::{About, Done, Error, Moderator, Order, PLANNED_ACTION, Query, Result, game_path},
     seal::GameId,
     table::{Command, Door, Foresight, View, check_conditional_moves},
 };
@@ -80,10 +80,8 @@ async fn run(visitor: &Visitor, id: GameId, form: &Fields, door: Door) -> Result
     let (player, commands) = (visitor.player()?.id, form.commands()?);
     let has_answer = commands.iter().any(|command| {
         use Command::*;
-        matches!(
-            command,
-            If(_) | Block(_) | Unblock(_) | Help | Rules(_) | Games | Vacation(_) | Custody(_)
-        )
+        matches!(command, If(_) | Block(_) | Unblock(_) | Vacation(_) | Custody(_) | Account(_))
+            || Query::of(command).is_some()
     });
     // The script never sends a seal of a player who holds their own, so this one it has not checked.
     let seals = commands.iter().any(|command| matches!(command, Command::Seal(_)));

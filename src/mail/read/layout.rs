@@ -1,0 +1,417 @@
+//! Which of a mail's lines are commands, going by their place.
+//!
+//! Commands come together, after at most a greeting or some finished sentences. Whatever looks like
+//! one in a sentence, further down or in the signature is passed over.
+
+use std::ops::Range;
+
+use super::{
+    lines::{Item, Kind, items},
+    mentions::{Mention, Weight, Wish, mentions, second_thought, wishes},
+    phrases::Text,
+    plain, quoted,
+    shapes::{Shapes, is_everyday, is_numeric},
+    words::{Gap, Words},
+};
+use crate::{
+    games::Game,
+    language::{Language, Sense},
+    table::Command,
+};
+
+/// More moves than this are not looked up. Those that matter are near the top.
+const MAX_MENTIONS: usize = 60;
+
+#[derive(Debug, Default)]
+pub struct Layout {
+    pub(super) commands: Vec<Item>,
+    /// Why their place makes them a question.
+    pub(super) doubt: Option<String>,
+    /// Each with whether it is near enough to the commands to cast doubt on them.
+    pub(super) mentions: Vec<(Mention, bool)>,
+    pub(super) wishes: Vec<Wish>,
+    /// The other lines that look like a move or a command.
+    pub(super) passed_over: Vec<String>,
+    /// What was written for the other players, if anything was.
+    pub(super) letter: String,
+    pub(super) first_line: Option<String>,
+    /// Whether it has any sentence, besides greetings.
+    pub(super) has_prose: bool,
+    /// Whether it takes something back, or corrects a move.
+    pub(super) has_second_thought: bool,
+    /// Whether its prose may be a conditional move, which the opponent must not see.
+    pub(super) has_plan: bool,
+    /// The languages, other than English, that its greetings and labels are in.
+    pub(super) languages: Vec<&'static Language>,
+}
+
+/// The part of a letter that a line is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Opening,
+    Command,
+    Body,
+    /// The line that ends the letter, and the name below it.
+    SignOff,
+    Signature,
+}
+
+impl Layout {
+    /// `game` is the one that the mail is about, if that is known.
+    pub fn of(words: &Words, game: Option<&'static Game>) -> Self {
+        let shapes = Shapes(game);
+        let items = items(words, shapes);
+        let parts = parts(&items);
+        let placed: Vec<(&Item, Part)> = items.iter().zip(parts).collect();
+        let within = |part| placed.iter().filter(move |each| each.1 == part).map(|each| each.0);
+
+        let mut layout = Self {
+            commands: within(Part::Command).cloned().collect(),
+            first_line: items
+                .iter()
+                .find(|item| item.kind == Kind::Prose)
+                .or(items.first())
+                .map(|item| item.text.clone()),
+            has_prose: within(Part::Opening)
+                .chain(within(Part::Body))
+                .any(|item| item.kind == Kind::Prose),
+            letter: letter(&placed),
+            doubt: doubt_of_place(&placed),
+            ..Self::default()
+        };
+        if words.is_doubtful {
+            layout.doubt.get_or_insert("It was not where a command is expected.".into());
+        }
+        layout.read_prose(&placed, shapes);
+        layout
+    }
+
+    /// The lines that ask for anything, which are the same in every copy of a mail.
+    pub fn requests(&self) -> Vec<String> {
+        let commands = self.commands.iter().map(|item| item.text.clone());
+        let others = self.mentions.iter().map(|(mention, _)| mention.typed.clone());
+        match self.commands.is_empty() {
+            true => others.chain(self.wishes.iter().map(|wish| wish.typed.clone())).collect(),
+            false => commands.collect(),
+        }
+    }
+
+    /// Notes what the lines outside the commands name.
+    fn read_prose(&mut self, placed: &[(&Item, Part)], shapes: Shapes) {
+        let is_same_paragraph = |above: &(&Item, Part), below: &(&Item, Part)| {
+            above.1 == below.1 && below.0.gap <= Gap::Line
+        };
+        let mut is_near = true;
+        for paragraph in placed.chunk_by(is_same_paragraph) {
+            let (first, part) = paragraph[0];
+            if part == Part::Command {
+                paragraph.iter().for_each(|(item, _)| self.read_command(item));
+                continue;
+            }
+            let is_signature = matches!(part, Part::SignOff | Part::Signature);
+            let is_ours = first.gap == Gap::WrappedQuote;
+            let mut prose = String::new();
+            for (at, (item, _)) in paragraph.iter().enumerate() {
+                let is_in_sentence = at > 0 && !is_finished(paragraph[at - 1].0) && !is_signature;
+                match &item.kind {
+                    Kind::Echo(moves) => {
+                        let (typed, spellings) = (moves.clone(), vec![moves.clone()]);
+                        self.mentions
+                            .push((Mention { typed, spellings, weight: Weight::Hedged }, is_near));
+                    }
+                    Kind::Moves(moves) if !is_in_sentence => {
+                        let casts_doubt = !is_ours && !is_everyday(moves);
+                        let weight =
+                            if is_signature || is_ours { Weight::Hedged } else { Weight::Leading };
+                        let mention = Mention {
+                            typed: moves.clone(),
+                            spellings: vec![moves.clone()],
+                            weight,
+                        };
+                        if casts_doubt || !is_signature && !is_numeric(moves) {
+                            self.mentions.push((mention, casts_doubt && !is_signature));
+                        }
+                    }
+                    Kind::Prose | Kind::Moves(_) | Kind::OfferDraw | Kind::Yes | Kind::Name => {
+                        prose.extend([&plain(&item.text), " "])
+                    }
+                    Kind::Command(command) if command.is_for_table() && !is_signature => {
+                        prose.extend([&plain(&item.text), " "])
+                    }
+                    Kind::Greeting | Kind::SignOff | Kind::Closing | Kind::Introduction => {
+                        self.note_languages(&item.text)
+                    }
+                    _ => {}
+                }
+                if item.kind.is_instruction() && !matches!(item.kind, Kind::Yes | Kind::No) {
+                    self.passed_over.push(item.text.clone());
+                }
+            }
+            if is_ours || prose.is_empty() || self.mentions.len() >= MAX_MENTIONS {
+                continue;
+            }
+            let text = Text::new(&prose);
+            self.note_alphabet(&prose);
+            for mention in mentions(&text, shapes).into_iter().take(MAX_MENTIONS) {
+                let is_firm = mention.weight >= Weight::Stated;
+                self.has_second_thought |= mention.weight == Weight::Corrected;
+                self.has_plan |= mention.weight == Weight::Denied || text.has(Sense::If);
+                if is_firm || !is_signature {
+                    self.mentions.push((mention, is_near || is_firm));
+                }
+            }
+            if !is_signature {
+                self.wishes.extend(wishes(&text));
+            }
+            // A legal notice may have any words, but does not begin with these.
+            let counts = |words: &Range<usize>| !is_signature || words.start == 0;
+            if let Some(words) = second_thought(&text).filter(counts) {
+                let words = quoted(text.typed(words));
+                self.doubt.get_or_insert(format!("You also wrote {words}."));
+                self.has_second_thought = true;
+            }
+            is_near &= part == Part::Opening;
+        }
+    }
+
+    fn read_command(&mut self, item: &Item) {
+        self.note_languages(&item.text);
+        // That is how a score sheet shows the offer of a draw.
+        if matches!(item.kind, Kind::Moves(_)) && item.text.ends_with("(=)") {
+            self.wishes.push(Wish { typed: "(=)".into(), sense: Sense::OfferDraw });
+        }
+    }
+
+    fn note_languages(&mut self, line: &str) {
+        use Sense::*;
+        let line = plain(line);
+        let text = Text::new(&line);
+        let telling = text.starting_at(0).filter(|found| {
+            matches!(found.sense, Greeting | SignOff | Closing | MoveLabel | Plays)
+        });
+        let languages: Vec<_> = telling.map(|found| found.language).collect();
+        if !languages.contains(&Language::english()) {
+            self.languages.extend(languages);
+        }
+        self.note_alphabet(&line);
+    }
+
+    /// A letter that looks Latin is read as Latin, but may be its own language's piece letter too.
+    fn note_alphabet(&mut self, text: &str) {
+        self.languages.extend(Language::all().iter().filter(|language| {
+            language.pieces().iter().any(|letter| !letter.is_ascii() && text.contains(letter))
+        }));
+        self.languages.sort_by_key(|language| language.code);
+        self.languages.dedup();
+    }
+}
+
+/// Whether a line ends where a sentence may end.
+fn is_finished(item: &Item) -> bool {
+    let text = item.text.trim_end_matches(['*', '_', '"', '”', ')', ' ']);
+    item.kind != Kind::Prose
+        || !text.ends_with(|c: char| c.is_alphanumeric() || ",:;-–".contains(c))
+}
+
+/// Whether a line that is not finished may go on after a blank one: "Last time you played:".
+fn leads_on(item: &Item) -> bool {
+    let text = Text::new(&item.text);
+    let is_unsure =
+        [Sense::Hedge, Sense::Negation, Sense::If].into_iter().any(|sense| text.has(sense));
+    text.find(Sense::LeadIn).any(|found| found.words.end == text.words.len())
+        || is_unsure && item.text.ends_with([':', ','])
+}
+
+fn parts(items: &[Item]) -> Vec<Part> {
+    let mut parts: Vec<Part> = Vec::with_capacity(items.len());
+    let mut has_commands = false;
+    for (at, item) in items.iter().enumerate() {
+        let (above, below) = (at.checked_sub(1).map(|at| &items[at]), items.get(at + 1));
+        let last = parts.last().copied().unwrap_or(Part::Opening);
+        let text_part = if has_commands { Part::Body } else { Part::Opening };
+        let is_first =
+            items[..at].iter().all(|above| matches!(above.kind, Kind::Greeting | Kind::Pleasantry));
+        let is_signed = matches!(last, Part::SignOff | Part::Signature);
+        let part = match &item.kind {
+            // Someone may answer below the quote, and their program sign above it.
+            _ if is_signed && (has_commands || item.gap != Gap::Quote) => match &item.kind {
+                Kind::Name
+                    if last == Part::SignOff && above.is_some_and(|up| up.kind != Kind::Name) =>
+                {
+                    Part::SignOff
+                }
+                _ if Text::new(&item.text).end_of(0, &[Sense::Postscript]).is_some() => Part::Body,
+                _ => Part::Signature,
+            },
+            Kind::Closing => Part::SignOff,
+            Kind::SignOff if !is_first && ends_letter(item, below) => Part::SignOff,
+            Kind::Name
+                if at == 0
+                    && (item.text.ends_with(',')
+                        || below.is_some_and(|it| {
+                            it.gap == Gap::Paragraph && it.kind == Kind::Prose
+                        })) =>
+            {
+                Part::Opening
+            }
+            // It is the name of whoever the letter is for.
+            Kind::Name if item.text.ends_with(',') && below.is_some_and(is_sentence) => text_part,
+            Kind::Name if item.gap >= Gap::Paragraph || above.is_some_and(is_finished) => {
+                Part::SignOff
+            }
+            kind if !kind.is_instruction() => match item.gap {
+                Gap::Rule | Gap::Quote if has_commands && !item.text.ends_with(['.', '!', '?']) => {
+                    Part::Signature
+                }
+                _ => text_part,
+            },
+            _ if item.gap == Gap::WrappedQuote => text_part,
+            _ if last == Part::Command && belongs_with_commands(item, &items[..at], below) => {
+                Part::Command
+            }
+            _ if last == Part::Body || has_commands => Part::Body,
+            _ if item.gap <= Gap::Line && above.is_some_and(|up| !is_finished(up)) => Part::Opening,
+            _ => Part::Command,
+        };
+        has_commands |= part == Part::Command;
+        parts.push(part);
+    }
+    parts
+}
+
+/// Whether a line such as "Thanks" is the end of the letter, and not a sentence in it.
+fn ends_letter(sign_off: &Item, below: Option<&Item>) -> bool {
+    match sign_off.text.ends_with(['.', '!']) {
+        true => below.is_none_or(|below| below.kind != Kind::Prose || below.gap >= Gap::Rule),
+        false => !below.is_some_and(|below| below.gap <= Gap::Line && is_sentence(below)),
+    }
+}
+
+/// Whether a line goes on with the letter, with a whole sentence.
+fn is_sentence(item: &Item) -> bool {
+    item.kind == Kind::Prose
+        && item.gap < Gap::Rule
+        && item.text.ends_with(['.', '!', '?'])
+        && item.text.split_whitespace().count() > 2
+}
+
+/// Whether a line that follows commands is one more, and not the start of a signature.
+fn belongs_with_commands(item: &Item, earlier: &[Item], below: Option<&Item>) -> bool {
+    let has_move = || earlier.iter().any(|item| matches!(item.kind, Kind::Moves(_)));
+    let heads_text =
+        below.is_some_and(|it| it.gap <= Gap::Line && matches!(it.kind, Kind::Prose | Kind::Name));
+    match &item.kind {
+        _ if item.gap <= Gap::Line => true,
+        Kind::Moves(moves) => !is_numeric(moves) && !(is_everyday(moves) && has_move()),
+        Kind::Command(command) => {
+            item.gap == Gap::Paragraph && (!heads_text || command.is_for_table())
+        }
+        _ => true,
+    }
+}
+
+/// Why commands that are not at the very start, or that run on into a sentence, are a question.
+fn doubt_of_place(placed: &[(&Item, Part)]) -> Option<String> {
+    let start = placed.iter().position(|each| each.1 == Part::Command)?;
+    let end = start + placed[start..].iter().take_while(|each| each.1 == Part::Command).count();
+    if let Some(doubt) = placed[start..end].iter().find_map(|each| each.0.doubt.clone()) {
+        return Some(doubt);
+    }
+    let (first, last) = (placed[start].0, placed[end - 1].0);
+    let is_prose = |each: &(&Item, Part)| {
+        matches!(each.0.kind, Kind::Prose | Kind::SignOff)
+            && matches!(each.1, Part::Opening | Part::Body)
+    };
+    let before = placed[..start].iter().rev().take_while(|each| each.0.kind != Kind::Introduction);
+    let above = before.into_iter().find(|each| is_prose(each)).map(|each| each.0);
+    let is_light = match &first.kind {
+        Kind::Moves(moves) => !is_numeric(moves) && !(is_everyday(moves) && first.gap <= Gap::Line),
+        Kind::Command(command) => !is_weighty(command),
+        _ => true,
+    };
+    // A name in small letters, at the end of a letter.
+    let is_name = |line: &Item| {
+        line.text.split_whitespace().count() <= 3
+            && placed[..start].iter().filter(|each| is_prose(each)).count() > 1
+    };
+    let is_amid_prose = above.is_some_and(|above| {
+        let goes_on = placed[end..]
+            .iter()
+            .any(|each| is_prose(each) && each.0.kind == Kind::Prose && each.0.gap < Gap::Rule);
+        !is_light
+            || !is_finished(above)
+                && (leads_on(above) || is_everyday(&first.text) || is_name(above))
+            || first.gap == Gap::Wrap
+            || goes_on && above.kind == Kind::Prose
+    });
+    let runs_on = placed.get(end).is_some_and(|(below, _)| {
+        let is_continuation = || Text::new(&below.text).end_of(0, &[Sense::Continuation]).is_some();
+        below.gap <= Gap::Paragraph
+            && below.text.starts_with(char::is_lowercase)
+            && is_continuation()
+    });
+    let wonders = matches!(last.kind, Kind::Moves(_))
+        && last.text.ends_with('?')
+        && !last.text.ends_with("!?");
+    match (is_amid_prose || runs_on, wonders) {
+        (true, _) => {
+            Some(format!("{} may be part of what you wrote around it.", quoted(&first.text)))
+        }
+        (false, true) => Some("You put a question mark after it.".into()),
+        (false, false) => None,
+    }
+}
+
+/// Whether a command is also a way to begin an ordinary sentence, and cannot be undone.
+fn is_weighty(command: &Command) -> bool {
+    use Command::*;
+    matches!(
+        command,
+        Act(_)
+            | Say(_)
+            | Resign
+            | Abort
+            | Decline
+            | Draw
+            | End
+            | Claim
+            | Reveal(_)
+            | Name(_)
+            | Block(_)
+            | Stop
+    )
+}
+
+/// The prose with its greeting and sign-off, and without commands, signature or footer.
+fn letter(placed: &[(&Item, Part)]) -> String {
+    let (mut letter, mut has_news, mut gap) = (String::new(), false, Gap::Wrap);
+    for &(item, part) in placed {
+        gap = gap.max(item.gap);
+        let is_private = matches!(
+            item.kind,
+            Kind::Echo(_)
+                | Kind::Conditional(_)
+                | Kind::Tries(_)
+                | Kind::Command(Command::Act(_) | Command::Seal(_) | Command::Open(_))
+        );
+        let is_left_out = matches!(part, Part::Signature | Part::Command)
+            || is_private
+            || item.gap == Gap::WrappedQuote
+            || item.text == "--"
+            || item.text.starts_with('[') && item.kind == Kind::Introduction;
+        if is_left_out {
+            continue;
+        }
+        if !letter.is_empty() {
+            letter += match gap {
+                Gap::Wrap => " ",
+                Gap::Line => "\n",
+                _ => "\n\n",
+            };
+        }
+        letter += &item.text;
+        has_news |= matches!(item.kind, Kind::Prose | Kind::Pleasantry);
+        gap = Gap::Wrap;
+    }
+    if has_news { letter } else { String::new() }
+}
