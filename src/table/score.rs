@@ -263,9 +263,13 @@ impl Score<'_> {
         if length == words.len() {
             return Ok(text);
         }
-        let why = "That is more than one move, so none was played. Send one at a time or, for a \
-                   conditional move, add a line: if THEIRS then YOURS";
-        Err(Miscount { fault: ScoreFault::GoesOn(text), why: why.into() })
+        let more = match fold.rules().customs().conditional_moves {
+            true => " or, for a conditional move, add a line: if THEIRS then YOURS",
+            false => ".",
+        };
+        let why =
+            format!("That is more than one move, so none was played. Send one at a time{more}");
+        Err(Miscount { fault: ScoreFault::GoesOn(text), why })
     }
 
     /// `words` begin with a move for a `turn` that is not the present one, and in which it was not

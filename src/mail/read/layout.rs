@@ -132,6 +132,11 @@ impl Layout {
                             self.mentions.push((mention, casts_doubt && !is_signature));
                         }
                     }
+                    // A label begins a new sentence, as in "You: e4" and below it "Me: e6".
+                    Kind::Prose if at > 0 && item.gap == Gap::Line && has_label(&item.text) => {
+                        prose.pop();
+                        prose.extend([". ", &plain(&item.text), " "])
+                    }
                     Kind::Prose | Kind::Moves(_) | Kind::OfferDraw | Kind::Yes | Kind::Name => {
                         prose.extend([&plain(&item.text), " "])
                     }
@@ -204,6 +209,10 @@ impl Layout {
         self.languages.sort_by_key(|language| language.code);
         self.languages.dedup();
     }
+}
+
+fn has_label(line: &str) -> bool {
+    line.split_whitespace().next().is_some_and(|word| word.ends_with(':'))
 }
 
 /// Whether a line ends where a sentence may end.

@@ -202,10 +202,22 @@ fn in_words(text: &Text<'_>, at: usize, shapes: Shapes) -> Option<(usize, Vec<St
         return (!is_building && shapes.is_move(ways[0]))
             .then(|| (end, ways.iter().map(|&way| way.into()).collect()));
     }
-    let piece = text.starting_at(at).find_map(|found| match found.sense {
-        Sense::Piece(figurine) => Some(figurine),
-        _ => None,
-    });
+    let piece_at = |at: usize| {
+        text.starting_at(at).find_map(|found| match found.sense {
+            Sense::Piece(figurine) => Some(figurine),
+            _ => None,
+        })
+    };
+    let piece = piece_at(at);
+    if let Some((mover, after)) = piece.zip(text.end_of(at + 1, &[Sense::Takes]))
+        && let Some(victim) = piece_at(after)
+    {
+        // It is descriptive notation, spelt out.
+        let letter =
+            |figurine: char| ['K', 'Q', 'R', 'B', 'N', 'P'][figurine as usize - '♔' as usize];
+        let spelling = format!("{}x{}", letter(mover), letter(victim));
+        return shapes.is_move(&spelling).then(|| (after + 1, vec![spelling]));
+    }
     let square = |at: usize| {
         text.words.get(at)?;
         let square = latin(text.typed(at..at + 1)).to_ascii_lowercase();

@@ -143,10 +143,11 @@ fn split(source: &str) -> Vec<Word> {
             let is_number = MoveNumber::split(piece).is_some_and(|(_, rest)| rest.is_empty());
             let is_initial = core.chars().count() == 1 && core.starts_with(char::is_uppercase);
             let ends_sentence = after.contains(['.', '!', '?']) && !is_number && !is_initial;
+            // A colon after a word only labels what follows: "My move: e4".
+            let ends_clause = after.contains([',', ';', ')', '–', '—'])
+                || after.contains(':') && core.ends_with(|c: char| c.is_ascii_digit());
             sentence += usize::from(ends_sentence);
-            clause += usize::from(
-                ends_sentence || after.contains([',', ';', ')', '–', '—']) || piece.trim() == "-",
-            );
+            clause += usize::from(ends_sentence || ends_clause || piece.trim() == "-");
             start += piece.len();
             if words.len() == MAX_WORDS {
                 return words;

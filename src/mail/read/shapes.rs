@@ -34,8 +34,11 @@ impl Shapes {
             let mut games = self.0.iter().chain(GAMES.iter().filter(|_| self.0.is_none()));
             games.any(|game| !game.takes_free_text() && (game.is_action)(text))
         };
-        // "If e5" is English, and no fibnif's move from the f-file.
-        let begins_with_word = matches!(text.as_bytes(), [first, b'a'..=b'h', b' ', ..] if first.is_ascii_alphabetic());
+        // "If e5" and "Re: e5" are English, and no piece's move from the f-file or the e-file.
+        let begins_with_word = matches!(
+            text.as_bytes(),
+            [first, b'a'..=b'h', b' ', ..] | [first, b'a'..=b'h', b':', b' ', ..] if first.is_ascii_alphabetic()
+        );
         if text.len() > LONGEST_MOVE || begins_with_word {
             return false;
         }

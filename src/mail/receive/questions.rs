@@ -54,8 +54,8 @@ impl Job {
 
     /// Each command for people, after any tag.
     pub fn shown(&self) -> impl Iterator<Item = String> {
-        let tag = self.tag.as_ref().map(|tag| format!("{tag} ")).unwrap_or_default();
-        self.instructions.iter().map(move |instruction| format!("{tag}{}", instruction.shown))
+        let tag = self.tag.as_ref().map(|tag| format!(" in {tag}")).unwrap_or_default();
+        self.instructions.iter().map(move |instruction| format!("{}{tag}", instruction.shown))
     }
 }
 

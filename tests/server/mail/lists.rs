@@ -69,7 +69,7 @@ async fn each_line_of_a_reply_stands_or_falls_alone() {
         format!("{b}: You played Nf3."),
         format!("Not done: {c}: Your pawn on e2 cannot go to e5."),
         format!("Not done: {d}: That answers an earlier position"),
-        format!("Did you mean {e} 1. Nf3? Reply yes."),
+        format!("Did you mean 1. Nf3 in {e}? Reply yes."),
         format!("{f}: You resigned."),
         "“resign” has no tag".into(),
         "Your clocks are stopped for 2 days.".into(),

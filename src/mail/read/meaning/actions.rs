@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
                     quoted(echo)
                 ));
             }
-            (Some(echo), 1, _) if self.layout.has_prose => {
+            (Some(echo), 1, _) if !self.layout.letter.is_empty() => {
                 self.ask(format!("{} is also your opponent's last move.", quoted(echo)));
             }
             (Some(echo), 2.., _) if *echo != text && is_legal(echo) => {
