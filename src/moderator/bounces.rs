@@ -159,5 +159,5 @@ fn trial_letter() -> Letter {
         "Mail to this address has bounced, so this is a test.",
         "If it does not bounce too, your mail and your clocks start again in an hour.",
     ];
-    Letter::Answer(Answer { said: said.map(String::from).into(), ..Answer::default() })
+    Letter::Answer(Box::new(Answer { said: said.map(String::from).into(), ..Answer::default() }))
 }

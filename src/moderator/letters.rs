@@ -35,7 +35,7 @@ pub enum Letter {
         email: Email,
         request: RequestId,
     },
-    Answer(Answer),
+    Answer(Box<Answer>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,11 +94,10 @@ impl Moderator {
     pub(super) fn put_answers_for_notices(&self, letters: &mut Vec<Outgoing>) {
         let is_answer = |outgoing: &mut Outgoing| matches!(outgoing.letter, Letter::Answer(_));
         for mut answer in letters.extract_if(.., is_answer).collect::<Vec<_>>() {
-            let (Some(reader), &Letter::Answer(Answer { about, refused, .. })) =
-                (answer.to, &answer.letter)
-            else {
+            let (Some(reader), Letter::Answer(boxed)) = (answer.to, &answer.letter) else {
                 continue;
             };
+            let Answer { about, refused, .. } = **boxed;
             if self.pay_for_answer(reader, refused) {
                 let is_replaced = |other: &mut Outgoing| {
                     other.to == Some(reader)

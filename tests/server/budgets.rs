@@ -165,7 +165,7 @@ async fn a_player_who_has_spent_their_mails_still_hears_of_their_turns() {
             refused: false,
             ..Default::default()
         };
-        let letter = sealpost::moderator::Letter::Answer(answer);
+        let letter = sealpost::moderator::Letter::Answer(answer.into());
         moderator.write(|work| work.post(Some(bob), letter)).await.unwrap();
     }
     assert!((260..=270).contains(&office.rest().await.len()));

@@ -28,6 +28,7 @@ mod meaning;
 mod mentions;
 mod moves;
 mod phrases;
+mod place;
 mod quote;
 mod received;
 mod shapes;

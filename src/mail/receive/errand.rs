@@ -162,7 +162,7 @@ impl Post {
             self.moderator.stage_follow_up(work, key(FollowUp::Letter), about.game(), letter);
             answer.mark = Some(errand.mark);
         }
-        work.post(Some(errand.player), Letter::Answer(answer));
+        work.post(Some(errand.player), Letter::Answer(answer.into()));
     }
 
     /// Stages what a known sender's mail settles, whether or not its commands are done.

@@ -166,7 +166,7 @@ impl Post {
             work.change.note_mail(&id, &id, Effect::Other, work.now);
             if is_shown {
                 let answer = Answer { about, queries: queries.clone(), ..Answer::default() };
-                work.post(Some(player), Letter::Answer(answer));
+                work.post(Some(player), Letter::Answer(answer.into()));
             }
         };
         let mut said = self.moderator.run_and(&order, finish).await?.said;

@@ -118,5 +118,9 @@ fn apology(in_reply_to: Option<String>) -> Letter {
         "It has been set aside for the server's operator, and will not be tried again. Look at the \
          game's page to see how it stands, and move there if you can.",
     ];
-    Letter::Answer(Answer { said: said.map(String::from).into(), in_reply_to, ..Answer::default() })
+    Letter::Answer(Box::new(Answer {
+        said: said.map(String::from).into(),
+        in_reply_to,
+        ..Answer::default()
+    }))
 }

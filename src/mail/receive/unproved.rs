@@ -146,7 +146,7 @@ impl Post {
         let answer = Answer { in_reply_to: answerable_id(mail.message_id.clone()), ..answer };
         let writing = self.moderator.write(|work| {
             work.change.note_mail(&mail.id, &thread, effect, work.now);
-            work.post(Some(to.player), Letter::Answer(answer));
+            work.post(Some(to.player), Letter::Answer(answer.into()));
         });
         writing.await
     }

@@ -229,14 +229,13 @@ impl Reader<'_> {
                 Sense::Command(word @ ("help" | "stop")) => Some(Instruction::verbatim(word)),
                 sense => self.view().and_then(|view| self.wished(sense, view)),
             };
+            let is_named = self.passed_over.iter().any(|line| line.contains(&wish.typed));
             match instruction {
                 Some(it) if is_alone || wish.sense == Sense::OfferDraw && !has_draw => {
                     meant.push(it)
                 }
-                Some(it) if ["resign", "draw"].contains(&&*it.text) && !has_draw => {
-                    if !self.passed_over.iter().any(|line| line.contains(&wish.typed)) {
-                        self.passed_over.push(wish.typed.clone());
-                    }
+                Some(it) if ["resign", "draw"].contains(&&*it.text) && !has_draw && !is_named => {
+                    self.passed_over.push(wish.typed.clone())
                 }
                 _ => {}
             }
