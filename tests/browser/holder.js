@@ -30,6 +30,7 @@ export async function downloaded(person, act) {
 
 /** Chooses to hold the seal, saves the phrase, and types it back. */
 export async function hold(person) {
+  await person.seesWholeRecord();
   await person.awaiting(() => person.page.getByLabel(HOLD).check());
   person.phraseFile = await downloaded(person, () => person.button("Save it as a file").click());
   person.phrase = readFileSync(person.phraseFile, "utf8").trim().split("\n").at(-1);

@@ -105,7 +105,14 @@ export class Person {
     }
   }
 
+  /** Waits until the page shows every line of the record, so that it is not redrawn under their hands. */
+  async seesWholeRecord() {
+    const [, lines] = (await (await this.page.request.get(this.page.url())).text()).match(/data-stamp="(\d+)/);
+    await this.page.waitForFunction((lines) => parseInt(document.getElementById("game")?.dataset.stamp) >= lines, Number(lines));
+  }
+
   async seal(answers) {
+    await this.seesWholeRecord();
     await this.chooses(answers);
     await this.awaiting(() => this.page.locator("#seal > button").click());
   }
