@@ -87,6 +87,11 @@ impl View {
         self.player(seat).map_or(seat.title(), Handle::as_str)
     }
 
+    /// Whether another seat has offered the viewer a draw, or to end the table.
+    pub fn has_offer(&self) -> bool {
+        self.seat().is_some_and(|seat| !self.fold().offers().without(seat).is_empty())
+    }
+
     pub fn is_in_event(&self) -> bool {
         self.table.in_event
     }

@@ -7,7 +7,7 @@ use crate::{
     mail::{Post, read::Instruction},
     moderator::{About, Result},
     store::{Effect, FollowUp},
-    table::View,
+    table::{Command, View},
 };
 
 /// Commands for one game, or for none.
@@ -52,7 +52,7 @@ impl Job {
         self.instructions.iter().map(|instruction| instruction.text.clone()).collect()
     }
 
-    /// Each command for people, after any tag.
+    /// Each command for people, with any tag.
     pub fn shown(&self) -> impl Iterator<Item = String> {
         let tag = self.tag.as_ref().map(|tag| format!(" in {tag}")).unwrap_or_default();
         self.instructions.iter().map(move |instruction| format!("{}{tag}", instruction.shown))
@@ -89,15 +89,9 @@ impl Post {
         errand: Errand<'_>,
         view: Option<&View>,
     ) -> Result<()> {
-        let is_offered = |view: &View| {
-            view.seat().is_some_and(|seat| !view.fold().offers().without(seat).is_empty())
-        };
         let meant = match view.filter(|_| errand.proof.mark.is_none()) {
             Some(view) if view.is_invited() => Some(("accept", "to accept the game")),
-            Some(view)
-                if is_offered(view)
-                    && view.table_commands().contains(&crate::table::Command::Draw) =>
-            {
+            Some(view) if view.has_offer() && view.table_commands().contains(&Command::Draw) => {
                 Some(("draw", "to accept the draw"))
             }
             None if matches!(errand.proof.about, About::Event(_)) => {

@@ -121,8 +121,7 @@ fn invitation(page: &mut Page, view: &View, seat: Seat, has_answered_before: boo
     page.lead(format!("{hosts} {verb} you to play {}, as {}.", game.title, seat.title()));
     page.text(game.summary);
     let mut settings = vec![format!("The clock: {}.", clock_in_words(&fold.header().options))];
-    let is_clock = |name| clock::OPTIONS.iter().any(|spec| spec.name == name);
-    for spec in table_options(game).into_iter().filter(|spec| !is_clock(spec.name)) {
+    for spec in table_options(game).into_iter().filter(|spec| !clock::is_option(spec)) {
         let Some(value) = fold.header().options.0.get(spec.name).map(ToString::to_string) else {
             continue;
         };

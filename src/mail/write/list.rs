@@ -103,7 +103,7 @@ impl Post {
         view: &View,
         tag: &str,
     ) -> Result<()> {
-        let (fold, scene) = (view.fold(), view.scene());
+        let fold = view.fold();
         let is_free_text = fold.rules().customs().free_text;
         let last = view.history(fold.steps().len().saturating_sub(1)..fold.steps().len()).pop();
         let mut facts: Vec<String> = Vec::new();
@@ -116,6 +116,7 @@ impl Post {
             facts.push(format!("Write \"{tag} {}\".", choices.pattern()));
         }
         if view.may_act() {
+            let scene = view.scene();
             let warnings = scene.notes.iter().filter_map(|note| {
                 if let Note::Warning(it) = note { Some(it.clone()) } else { None }
             });
@@ -123,7 +124,7 @@ impl Post {
                 warnings.chain(scene.aside.map(|aside| aside.caption)).chain(view.clock_warning()),
             );
         }
-        if view.seat().is_some_and(|seat| !fold.offers().without(seat).is_empty()) {
+        if view.has_offer() {
             facts.push(
                 if is_free_text {
                     "Others would end the table."

@@ -30,7 +30,7 @@ use crate::{
     table::View,
 };
 
-/// What a letter calls for now.
+/// What becomes of a letter that is due.
 pub enum Drafted {
     Mail(Box<Draft>),
     /// It is no longer wanted, or its address may not be written to.

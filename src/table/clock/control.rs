@@ -32,6 +32,11 @@ pub static OPTIONS: [OptionSpec; 3] = [
     },
 ];
 
+/// Whether an option is one of the clock's.
+pub fn is_option(spec: &OptionSpec) -> bool {
+    OPTIONS.iter().any(|own| own.name == spec.name)
+}
+
 /// The clock that a game's options give it, such as "7 days per move".
 pub fn clock_in_words(options: &Options) -> String {
     let words = |spec: &OptionSpec| {

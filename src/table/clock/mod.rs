@@ -10,7 +10,7 @@ mod moment;
 mod span;
 
 pub use clocks::{Clocks, Progress};
-pub use control::{Duty, OPTIONS, TimeControl, clock_in_words};
+pub use control::{Duty, OPTIONS, TimeControl, clock_in_words, is_option};
 pub use date::read_date;
 pub use moment::{ClockFacts, LONGEST_GAP, Moment, PROMPT_NOTICE, Pause, PauseKind};
 pub use span::{DAY, read_span, span_in_words, write_span};

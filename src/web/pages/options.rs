@@ -83,9 +83,8 @@ fn given(spec: &OptionSpec, form: &Fields) -> Option<String> {
 
 /// The clock, then each option that is not the default: "3 days per move".
 pub fn terms(game: &Game, options: &Options) -> Vec<String> {
-    let is_clock = |spec: &&OptionSpec| clock::OPTIONS.iter().any(|clock| clock.name == spec.name);
     let others =
-        table_options(game).into_iter().filter(|spec| !is_clock(spec)).filter_map(|spec| {
+        table_options(game).into_iter().filter(|spec| !clock::is_option(spec)).filter_map(|spec| {
             let value = options
                 .0
                 .get(spec.name)

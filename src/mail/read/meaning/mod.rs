@@ -278,9 +278,7 @@ impl Reader<'_> {
     }
 
     fn has_offer(&self) -> bool {
-        self.view().is_some_and(|view| {
-            view.seat().is_some_and(|seat| !view.fold().offers().without(seat).is_empty())
-        })
+        self.view().is_some_and(View::has_offer)
     }
 
     fn why_no_command(&self) -> String {
